@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from mlgrade.grading import search
+from mlgrade.grading.review import WORK_FOR_MORE_EDITS
+from mlgrade.grading.search import finding as search
 from mlgrade.submission import Cell, Source
 from support.grading import shared_grader
 
@@ -119,13 +120,13 @@ def test_the_search_is_the_same_every_time_and_bounded(homework, monkeypatch):
 
     def noting(self, *arguments, **keywords):
         found = find(self, *arguments, **keywords)
-        works.append(self.work)
+        works.append(self.bench.work)
         return found
 
     monkeypatch.setattr(search.Search, "find", noting)
     body = "out = [1]\nwhile len(out) < len(items):\n    out += [3] + out[:1]\nreturn out[1:]"
     assert homework.one("unique", body) == homework.one("unique", body)
-    assert works[0] == works[1] < 2 * search.WORK_FOR_MORE_EDITS
+    assert works[0] == works[1] < 2 * WORK_FOR_MORE_EDITS
 
 
 def test_a_named_slip_needs_no_search(homework, monkeypatch):

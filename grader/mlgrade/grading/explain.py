@@ -17,8 +17,8 @@ from mlgrade.grading.diagnosis.errors import FORBIDDEN_USE
 from mlgrade.grading.follow_through import ExerciseRun
 from mlgrade.grading.review import Review
 from mlgrade.grading.scores import behaviour_of, credit_for
-from mlgrade.grading.search import Change, is_one_change
-from mlgrade.loader.edits.code import SEVERAL_NAMES
+from mlgrade.grading.search.drafts import Change, is_one_change
+from mlgrade.loader.edits.code import SPREAD, WHOLE_LINE
 from mlgrade.loader.loaded import MAIN_BLOCK_LEFT_OUT, Loaded, Raised
 from mlgrade.plain_text import in_prose
 from mlgrade.results import CheckResult, Excerpt, ExerciseResult, Failure, Outcome
@@ -55,6 +55,12 @@ _ADVICE = {
     "guard": "Look for a special case that should be dealt with first.",
     "start": "Look for a variable that needs a first value.",
     "name": "Look at the names.",
+    "overwritten": "Look for a value that is overwritten while it is still needed.",
+    "repeated": "Look for one slip that is made more than once.",
+    "held": "Look at what the variable holds, and at what is needed of it later.",
+    "outdated": "Look for a value that was worked out earlier, and is out of date by now.",
+    "match": "Look at which of several equal items it finds.",
+    "line": "Think the whole line through again.",
     "loop": "Look at how the loop goes on and ends.",
 }
 """By the kind of edit. For the other kinds, their own name is the thing to look at."""
@@ -182,7 +188,9 @@ class Explainer:
         advice = (_ADVICE.get(each.kind, f"Look at the {each.kind}.") for each in changes)
         if is_one_change(changes):
             return f"One change on {place} makes this pass. {next(advice)}"
-        if any(change.kind == SEVERAL_NAMES for change in changes):
+        if [each.kind for each in changes] == [WHOLE_LINE]:
+            return f"Writing {place} anew makes this pass. The other lines can stay as they are."
+        if any(change.kind in SPREAD for change in changes):
             place += " and below"
         return f"A few small changes, on {place}, make this pass. {' '.join(dict.fromkeys(advice))}"
 

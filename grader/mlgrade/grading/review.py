@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from math import inf
 from typing import Any
 
 from mlgrade.cases.likeness import alike
@@ -22,16 +21,9 @@ from mlgrade.grading.display import can_paste
 from mlgrade.grading.follow_through import ExerciseRun, FollowThrough
 from mlgrade.grading.lender import Lender
 from mlgrade.grading.limits import Limits
-from mlgrade.grading.search import (
-    WORK_FOR_MORE_EDITS,
-    Change,
-    Draft,
-    GaveUp,
-    Search,
-    counting_steps,
-    draft_of,
-    is_one_change,
-)
+from mlgrade.grading.search.bench import Bench, GaveUp, counting_steps
+from mlgrade.grading.search.drafts import Change, Draft, draft_of, is_one_change
+from mlgrade.grading.search.finding import Effort, Search
 from mlgrade.grading.shrinking import shrunk
 from mlgrade.loader.edits.code import Rank
 from mlgrade.loader.loaded import Raised
@@ -41,6 +33,13 @@ from mlgrade.submission import Source
 
 _SECONDS_TO_SHRINK, _SECONDS_TO_CONFIRM, _SECONDS_TO_EDIT = 0.5, 0.25, 5.0
 _STEPS_THAT_SEEM_ENDLESS = 3000
+_FULL_EFFORT = Effort(Rank.SUGGESTED, 2_000_000, 900_000)
+_EFFORT_IN_A_CHECK = Effort(Rank.SUGGESTED, 400_000, 300_000)
+"""A student is waiting, and no grade depends on it."""
+_EFFORT_FOR_A_NAMED_MISTAKE = Effort(Rank.SLIP, 100_000, 0)
+"""The build found no one edit for it, but this student may have written it otherwise."""
+WORK_FOR_MORE_EDITS = 170_000
+"""This is for a whole file, since several edits earn no points."""
 _BREAKS_A_RULE = ("ForbiddenImport", "ForbiddenUse")
 
 
@@ -110,12 +109,12 @@ class Reviewer:
                 return
             if not is_named:
                 review.diagnosis = self._use_of_a_global(name, draft) or review.diagnosis
-            # The build found no one edit for a named mistake, but this student wrote it otherwise.
-            rank = Rank.SLIP if is_named else Rank.SUGGESTED
-            review.changes = self._search(name, run, draft, rank, thoroughly and not is_named)
+            effort = _FULL_EFFORT if self.suite.solution else _EFFORT_IN_A_CHECK
+            effort = _EFFORT_FOR_A_NAMED_MISTAKE if is_named else effort
+            more = self._work_for_more if thoroughly and not is_named else 0
+            review.changes = self._search(name, run, draft, effort._replace(for_more_edits=more))
             if run.runner_up and not is_one_change(review.changes):
-                other = self._search(name, run.runner_up, draft, rank, more=False)
-                review.changes = other or review.changes
+                review.changes = self._search(name, run.runner_up, draft, effort) or review.changes
         except GaveUp:
             review.is_unsure = failed.share < self.suite.slip_credit
         review.is_slip = is_one_change(review.changes)
@@ -126,12 +125,12 @@ class Reviewer:
         return self.suite.mistakes.get(found.name) if found and found.is_all else None
 
     def _search(
-        self, name: str, run: ExerciseRun, draft: Draft, rank: Rank, more: bool
+        self, name: str, run: ExerciseRun, draft: Draft, effort: Effort
     ) -> tuple[Change, ...]:
         failed = run.attempt
         assert failed
         # The solution must not supply what a placeholder lacks.
-        is_helped = rank == Rank.SUGGESTED and not failed.is_placeholder
+        is_helped = effort.worst_rank == Rank.SUGGESTED and not failed.is_placeholder
         solution = (self.suite.solution or "") if is_helped else ""
         budget = Budget(0)
         stand_ins = self.runs.stand_ins(run.helpers, budget)
@@ -139,22 +138,23 @@ class Reviewer:
         def run_batch(calls: Sequence[Call]) -> list[Reply]:
             if self.limits.is_spent:
                 raise GaveUp
-            with self.limits.extra(search.seconds_for_a_batch, budget):
+            with self.limits.extra(bench.seconds_for_a_batch, budget):
                 return self.session.run(calls, budget, counted)
 
         verify = partial(self._passes_afresh, name, run)
-        search = Search(
+        bench = Bench(
             self.suite, name, failed, run_batch, self._tool, verify, solution, bool(stand_ins)
         )
-        counted = {key: partial(search.counted, each) for key, each in stand_ins.items()}
+        counted = {key: partial(bench.counted, each) for key, each in stand_ins.items()}
+        search = Search(bench, effort)
         try:
-            return search.find(draft, rank, self._work_for_more * more)
+            return search.find(draft)
         except GaveUp:
-            if search.work_for_one == inf:
+            if search.work_for_one is None:
                 raise
             return ()  # No one edit works, and only that would have earned points.
         finally:
-            spent = max(0, search.work - search.work_for_one)
+            spent = bench.work - (search.work_for_one or bench.work)
             self._work_for_more = max(0, self._work_for_more - spent)
             if solution:  # The process has seen pieces of it.
                 self.session.close()

@@ -17,14 +17,16 @@ from typing import Any
 
 import numpy as np
 
-from mlgrade.loader.edits.code import ARRAY, LIST, NUMBER, OTHER, Rank, Trace, definition_at
+from mlgrade.loader.edits.code import ARRAY, LIST, NUMBER, OTHER, Trace, definition_at
 from mlgrade.loader.edits.editor import edits_of, globals_read
 from mlgrade.sandbox.calls import Returned
 
 FIND, EDITS, GLOBALS, REPORT, RUN = "@find", "@edits", "@globals", "@report", "@run"
 OUT_OF_STEPS, UNREADABLE = "OutOfSteps", "Unreadable"
 
-_FILE = "<edited>"
+EDITED_FILE = "<edited>"
+BETWEEN = "\n#@\n"
+"""It parts the definitions of an edited text."""
 _CATCH_ALL = re.compile(r"\bexcept\s*(?:BaseException\s*)?:")
 _ABSENT = object()
 _STEPS_BETWEEN_LOOKS = 16
@@ -65,11 +67,12 @@ class Repairs:
         return Returned(tools[request](*arguments))
 
     def _run(self, name: str, text: str, steps: int, watched: bool, given: list[Any]) -> Returned:
-        code, namespace = _compiled(text), self._namespace
-        before = {each: namespace.get(each, _ABSENT) for each in code.co_names}
+        codes, namespace = _compiled(text), self._namespace
+        before = {each: namespace.get(each, _ABSENT) for code in codes for each in code.co_names}
         tracer, self._left, self._room = gettrace(), steps, 2 * steps + 2000
         try:
-            exec(code, namespace)
+            for code in codes:
+                exec(code, namespace)
             settrace(self._enter_watched if watched else self._enter)
             return self._call(namespace[name], given)
         finally:
@@ -99,7 +102,7 @@ class Repairs:
         return self._count
 
     def _enter_watched(self, frame: FrameType, event: str, argument: object) -> Any:
-        if frame.f_code.co_filename != _FILE:
+        if frame.f_code.co_filename != EDITED_FILE:
             return self._enter(frame, event, argument)
         self._empty.update(name for name, value in frame.f_locals.items() if _is_empty(value))
         return self._watch
@@ -118,11 +121,21 @@ class Repairs:
 
 
 @lru_cache(maxsize=128)
-def _compiled(text: str) -> CodeType:
+def _compiled(text: str) -> list[CodeType]:
+    """Compiling is most of a search's work, so the definitions that an edit leaves are kept."""
+    codes, lines_above = [], 0
+    for definition in text.split(BETWEEN):
+        codes.append(_compiled_definition("\n" * lines_above + definition))
+        lines_above += (definition + BETWEEN).count("\n")
+    return codes
+
+
+@lru_cache(maxsize=128)
+def _compiled_definition(text: str) -> CodeType:
     # A bare `except` would catch OutOfSteps, and Python stops tracing once that is raised.
     text = _CATCH_ALL.sub("except Exception:", text) if "except" in text else text
     try:
-        return compile(text, _FILE, "exec", __future__.annotations.compiler_flag, True)
+        return compile(text, EDITED_FILE, "exec", __future__.annotations.compiler_flag, True)
     except SyntaxError:
         raise Unreadable from None
 
@@ -158,11 +171,8 @@ def _find(text: str, starts: list[int]) -> list[object]:
     return [found for start in starts if (found := definition_at(lines, start))]
 
 
-def _edits(text: str, trace: list[Any], solution: str, worst_rank: int) -> list[object]:
-    ran = Trace(*trace)
-    edits = edits_of(text, ran, solution if worst_rank >= Rank.SUGGESTED else "")
-    return [
-        [int(edit.rank), *edit[1:]]
-        for edit in edits
-        if edit.rank <= worst_rank + (edit.line == ran.crashed_at)
-    ]
+def _edits(
+    text: str, trace: list[Any], solution: str, first: int, last: int, is_further: bool
+) -> list[object]:
+    edits = edits_of(text, Trace(*trace), solution, range(first, last + 1), is_further=is_further)
+    return [[int(edit.rank), *edit[1:]] for edit in edits]

@@ -11,7 +11,7 @@ import numpy as np
 from mlgrade.loader.loaded import Raised
 from mlgrade.sandbox.calls import Reply, StandIns
 from mlgrade.sandbox.observing import Caller
-from mlgrade.sandbox.repair import Repairs
+from mlgrade.sandbox.repair import EDITED_FILE, Repairs
 from mlgrade.sandbox.stand_ins import Substitution
 from mlgrade.submission import Source
 from mlgrade.text import shortened
@@ -106,7 +106,7 @@ class Runner:
         for frame, line in walk_tb(error.__traceback__):
             code = frame.f_code
             if self._file:
-                own = code.co_filename == self._file
+                own = code.co_filename in (self._file, EDITED_FILE)
             else:  # A notebook's cells each have a file name of their own.
                 own = frame.f_globals is self._namespace and code.co_name != "_forward"
             if own:

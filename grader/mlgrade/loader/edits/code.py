@@ -13,8 +13,13 @@ Function = ast.FunctionDef
 NUMBER, LIST, ARRAY, OTHER = "number", "list", "array", "other"
 """The sorts of value that call for different edits. `LIST` covers tuples and text too."""
 
-SEVERAL_NAMES = "names"
-"""The one kind of edit that changes several lines, and so counts as more than one change."""
+RETURNS_NOTHING, CHANGES_AN_ARGUMENT = "nothing", "changes"
+
+SEVERAL_NAMES, REPEATED, HELD, WHOLE_LINE = "names", "repeated", "held", "line"
+SPREAD = (SEVERAL_NAMES, REPEATED, HELD)
+"""These kinds of edit begin on their line, and go on below it."""
+BEYOND_A_SLIP = (*SPREAD, WHOLE_LINE)
+"""These kinds of edit change too much to earn points. They only show where the fault is."""
 
 _AT_MARGIN = re.compile(r"[^\s#)]")
 _WORK = (ast.BinOp, ast.Compare, ast.For, ast.While, ast.comprehension, ast.AugAssign, ast.If)
@@ -27,11 +32,14 @@ _NO_WORK = re.compile(
 class Rank(IntEnum):
     """How soon an edit is tried. The likeliest cause should be found first."""
 
+    SURE = -1
+    """It clears up what is wrong whatever the function is for."""
     OPERATOR = 0
     SLIP = 1
     COMMON = 2
     RARE = 3
     SUGGESTED = 4
+    REWRITTEN = 5
 
 
 class Edit(NamedTuple):
@@ -61,6 +69,8 @@ class Trace(NamedTuple):
     """The name that a NameError was about."""
     functions: Sequence[str] = ()
     """All that the file defines."""
+    symptom: str = ""
+    """`RETURNS_NOTHING` or `CHANGES_AN_ARGUMENT`, where that was the fault."""
 
 
 class Code:
@@ -86,6 +96,35 @@ class Code:
         inner = (node.arg for node in ast.walk(self.function) if isinstance(node, ast.arg))
         return list(dict.fromkeys([*self.parameters, *stored, *inner]))
 
+    @cached_property
+    def _settings(self) -> dict[str, list[ast.Name]]:
+        settings: dict[str, list[ast.Name]] = {}
+        for name in self.names:
+            if isinstance(name.ctx, ast.Store) and name.id not in self.parameters:
+                settings.setdefault(name.id, []).append(name)
+        return settings
+
+    def is_needed(self, target: ast.expr) -> bool:
+        """Whether this alone sets a variable that is read, so that it has to stay."""
+        name = getattr(target, "id", "")
+        uses = sum(each.id == name for each in self.names)
+        return self._settings.get(name) == [target] and uses > 1
+
+    def outdated(self, name: ast.Name) -> ast.expr | None:
+        """What a variable was worked out from, if that was before a loop that now reads it."""
+        loop = next(each for each in self.body if last_line(each) >= name.lineno)
+        if isinstance(loop, ast.For | ast.While) and len(self._settings.get(name.id, ())) == 1:
+            for each in self.body[: self.body.index(loop)]:
+                if isinstance(each, ast.Assign) and each.targets == self._settings[name.id]:
+                    return each.value if isinstance(each.value, ast.Call | ast.BinOp) else None
+        return None
+
+    def is_unset(self, name: str, line: int) -> bool:
+        """Whether the variable surely has no value yet, when this line first runs."""
+        statement = next((each for each in self.body if last_line(each) >= line), self.body[-1])
+        settings = self._settings.get(name, ())
+        return bool(settings) and all(each.lineno > last_line(statement) for each in settings)
+
     def of_sort(self, *sorts: str) -> list[str]:
         """The variables that are of these sorts, or may be."""
         return [name for name in self.variables if self.trace.sorts.get(name, sorts[0]) in sorts]
@@ -106,6 +145,10 @@ class Code:
             case ast.Subscript(slice=ast.Slice()):
                 return self.sort_of(node.value)
         return None
+
+    def keep_to(self, lines: set[int]) -> None:
+        """Leave the other lines alone, as if they had not run."""
+        self._ran &= lines
 
     def ran(self, node: ast.stmt | ast.expr) -> bool:
         return not self._ran.isdisjoint(range(node.lineno, last_line(node) + 1))

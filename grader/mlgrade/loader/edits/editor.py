@@ -1,62 +1,78 @@
-"""All the small edits of a student's code, likeliest first, with those that the solution suggests.
-
-The solution suggests only small pieces: a constant, a keyword, a function's name, a factor, a
-guard. So an edit can mend an answer that is nearly there, and cannot write one.
-"""
+"""All the small edits of a student's code, likeliest first."""
 
 import ast
-import copy
 import re
-from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from mlgrade.loader.edits.code import (
-    SEVERAL_NAMES,
+    BEYOND_A_SLIP,
+    CHANGES_AN_ARGUMENT,
+    RETURNS_NOTHING,
     Code,
     Edit,
     Function,
     Rank,
     Trace,
-    called_name,
     does_work,
     functions_in,
     is_builtin,
-    size,
 )
-from mlgrade.loader.edits.expressions import expression_edits, is_value, with_argument
-from mlgrade.loader.edits.slips import nodes_in
-from mlgrade.loader.edits.statements import inserted, statement_edits
+from mlgrade.loader.edits.expressions import expression_edits
+from mlgrade.loader.edits.rewrites import rewritten_lines
+from mlgrade.loader.edits.spread import repeated_edits, spread_edits
+from mlgrade.loader.edits.statements import statement_edits
+from mlgrade.loader.edits.suggestions import suggested_edits
 
-_LARGEST_PIECE = 6
-"""In nodes of the syntax tree. `2 * len(y)` has five."""
-_LARGEST_GUARD = 12
-_HOLE = "__hole__"
+_MENDS = {RETURNS_NOTHING: ("return", "result", "place"), CHANGES_AN_ARGUMENT: ("copy",)}
 
 
-def edits_of(text: str, trace: Trace, solution: str = "") -> list[Edit]:
-    """The edits of the functions and classes in `text`. There are none for a placeholder."""
+def edits_of(
+    text: str, trace: Trace, solution: str, ranks: range, *, is_further: bool = False
+) -> list[Edit]:
+    """The edits of the functions and classes in `text`. There are none for a placeholder.
+
+    Where the text has been edited already, and an error or a missing result hides the rest, only
+    that is mended. So few edits can do it that the rarer ones are worth trying too.
+    """
     functions = list(functions_in(ast.parse(text)))
     if not any(map(does_work, functions)):
         return []
     edits: list[Edit] = []
     for function in functions:
         code = Code(text, function, trace)
-        if any(map(code.ran, code.body)):
-            edits += (*expression_edits(code), *statement_edits(code))
-            if right := _functions_of(solution).get(function.name):
-                edits += _suggested(code, right)
-    if name := trace.unknown_name:
+        if not any(map(code.ran, code.body)):
+            continue
+        if is_further and (trace.crashed_at or trace.symptom):
+            code.keep_to(_suspects(code))
+        if Rank.OPERATOR in ranks:
+            edits += (*expression_edits(code), *statement_edits(code), *spread_edits(code))
+        if ranks[-1] >= Rank.SUGGESTED and (right := _functions_of(solution).get(function.name)):
+            edits += (rewritten_lines if Rank.REWRITTEN in ranks else suggested_edits)(code, right)
+    # A variable that is set on a path which was not taken may be set after any edit.
+    if (name := trace.unknown_name) and not _is_set_above(name, functions, trace.crashed_at):
         edits = [edit for edit in edits if _may_define(name, text, edit, trace.crashed_at)]
         # A function that was never written cannot be made up for, but its name may be misspelt.
         if re.search(rf"\b{re.escape(name)}\(", text):
             edits = [edit for edit in edits if edit.kind in ("call", "operator", "extra")]
+    if is_further and trace.symptom and Rank.OPERATOR in ranks:
+        return [edit for edit in edits if edit.kind in _MENDS[trace.symptom]]
+    if Rank.COMMON in ranks and not is_further:
+        edits += repeated_edits(text, edits)
+    edits = [edit for edit in edits if edit.rank <= ranks[-1] + (edit.line == trace.crashed_at)]
     edits.sort(key=lambda edit: (edit.rank + (edit.line != trace.crashed_at), edit.rank))
-    # One change earns points, so it must be found before a change of several lines is.
-    edits.sort(key=lambda edit: edit.kind == SEVERAL_NAMES)
+    # One change earns points, so it must not give way to a wider one with the same result.
     distinct = {text: edits[0]} if edits else {}
-    for edit in edits:
+    for edit in sorted(edits, key=lambda edit: edit.kind in BEYOND_A_SLIP and not is_further):
         distinct.setdefault(edit.applied_to(text), edit)
     return list(distinct.values())[1:]
+
+
+def _suspects(code: Code) -> set[int]:
+    """The line at which the run ended, and those that set the variables which it reads."""
+    last = code.trace.crashed_at or max(code.trace.lines)
+    read = {name.id for name in code.names if name.lineno == last and code.trace.crashed_at}
+    setting = (name for name in code.names if isinstance(name.ctx, ast.Store))
+    return {last, *(name.lineno for name in setting if name.id in read)}
 
 
 def globals_read(text: str, name: str) -> tuple[list[str], list[str]]:
@@ -67,6 +83,11 @@ def globals_read(text: str, name: str) -> tuple[list[str], list[str]]:
         outside = [each for each in read if each not in code.variables and not is_builtin(each)]
         return outside, [each for each in code.parameters if each not in read]
     return [], []
+
+
+def _is_set_above(name: str, functions: list[Function], line: int) -> bool:
+    names = (node for each in functions for node in ast.walk(each) if isinstance(node, ast.Name))
+    return any(n.id == name and isinstance(n.ctx, ast.Store) and n.lineno < line for n in names)
 
 
 def _may_define(name: str, text: str, edit: Edit, crashed_at: int) -> bool:
@@ -81,82 +102,3 @@ def _may_define(name: str, text: str, edit: Edit, crashed_at: int) -> bool:
 @lru_cache(maxsize=4)
 def _functions_of(solution: str) -> dict[str, Function]:
     return {function.name: function for function in functions_in(ast.parse(solution))}
-
-
-def _suggested(code: Code, right: Function) -> Iterator[Edit]:
-    pieces = _Pieces(right, code.parameters)
-    for guard in pieces.guards:
-        yield inserted(code, Rank.SUGGESTED, "guard", code.body[0], guard)
-    for node, parent in nodes_in(code.body, code.function):
-        if not isinstance(node, ast.expr) or not code.ran(node):
-            continue
-        is_read = is_value(code, node, parent)
-        is_all = isinstance(parent, ast.Return)
-        if isinstance(node, ast.Constant) or (is_read and size(node) <= 3 and not is_all):
-            kind = "constant" if isinstance(node, ast.Constant) else "formula"
-            yield from (code.replace(Rank.SUGGESTED, kind, node, each) for each in pieces.values)
-        if is_read:
-            for wrapper in pieces.wrappers:
-                text = wrapper.replace(_HOLE, code.bracketed(node))
-                yield code.replace(Rank.SUGGESTED, "formula", node, text)
-        if isinstance(node, ast.Call):
-            for keyword in pieces.keywords:
-                text = with_argument(code, node, keyword)
-                yield code.replace(Rank.SUGGESTED, "arguments", node, text)
-            if isinstance(node.func, ast.Attribute):
-                end = code.span(node.func)[1]
-                for name in pieces.functions:
-                    yield Edit(
-                        Rank.SUGGESTED, node.lineno, "call", end - len(node.func.attr), end, name
-                    )
-
-
-class _Pieces:
-    """The small parts of the solution's function, as text in the student's parameter names."""
-
-    def __init__(self, right: Function, parameters: Sequence[str]) -> None:
-        own = [each.arg for each in right.args.args]
-        self._names = dict(zip(own, parameters, strict=False))
-        stored = (node for node in ast.walk(right) if isinstance(node, ast.Name))
-        self._locals = {node.id for node in stored if isinstance(node.ctx, ast.Store)} - set(own)
-        body = right.body[1:] if ast.get_docstring(right) else right.body
-        nodes = [node for node, _ in nodes_in(body, right)]
-        calls = [node for node in nodes if isinstance(node, ast.Call)]
-        values = (ast.Constant, ast.BinOp, ast.Call, ast.Subscript, ast.Compare)
-        results = [node.value for node in nodes if isinstance(node, ast.Return)]
-        self.values = self._texts([n for n in nodes if isinstance(n, values) and n not in results])
-        self.keywords = self._texts([keyword for call in calls for keyword in call.keywords])
-        self.wrappers = self._texts([each for node in nodes for each in _with_a_hole(node)])
-        self.functions = sorted({called_name(c) for c in calls if hasattr(c.func, "attr")})
-        guards = [node for node in body if isinstance(node, ast.If) and not node.orelse]
-        guards = [node for node in guards if isinstance(node.body[0], ast.Return | ast.Raise)]
-        self.guards = [" ".join(text.split()) for text in self._texts(list(guards), _LARGEST_GUARD)]
-
-    def _texts(self, nodes: list[ast.AST], largest: int = _LARGEST_PIECE) -> list[str]:
-        texts = []
-        for node in nodes:
-            names = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
-            if size(node) - (_HOLE in names) <= largest and names.isdisjoint(self._locals):
-                renamed = copy.deepcopy(node)
-                for each in ast.walk(renamed):
-                    if isinstance(each, ast.Name):
-                        each.id = self._names.get(each.id, each.id)
-                texts.append(ast.unparse(renamed))
-        return list(dict.fromkeys(texts))
-
-
-def _with_a_hole(node: ast.AST) -> Iterator[ast.AST]:
-    """What the node does to one of its operands, with a hole where that operand was."""
-    match node:
-        case ast.BinOp():
-            operands = [node.left, node.right]
-        case ast.Call(func=ast.Attribute(value=receiver), args=arguments):
-            operands = arguments[:1] if getattr(receiver, "id", "") == "np" else [receiver]
-        case ast.Call(args=arguments):
-            operands = arguments[:1]
-        case ast.Subscript(ctx=ast.Load()):
-            operands = [node.value]
-        case _:
-            return
-    for operand in operands:
-        yield copy.deepcopy(node, {id(operand): ast.Name(_HOLE)})

@@ -50,7 +50,7 @@ _WRAPPERS = {
         (Rank.COMMON, "count", "{} + 1"),
         (Rank.COMMON, "count", "{} - 1"),
         (Rank.RARE, "sign", "-{}"),
-        (Rank.RARE, "type", "[{}]"),
+        (Rank.COMMON, "type", "[{}]"),
     ],
     LIST: [
         (Rank.COMMON, "order", "{}[::-1]"),
@@ -77,6 +77,8 @@ _WRAPPERS = {
     ],
 }
 _METHODS = sorted({name for kind in (list, str, dict, set) for name in dir(kind) if name[0] != "_"})
+_CONSTANTS = ("True", "False", "None")
+_IN_PLACE = {"append", "extend", "insert", "remove", "reverse", "sort", "add", "update"}
 _FACTORS = ("{} * 2", "{} / 2", "{} ** 0.5", "{}.sum()")
 _REDUCTIONS = {"sum", "mean", "std", "var", "min", "max", "argmin", "argmax", "norm", "any", "all"}
 
@@ -100,6 +102,7 @@ def expression_edits(code: Code) -> Iterator[Edit]:
             yield from _other_values(code, node, parent)
         if isinstance(node, ast.Call):
             yield from _calls(code, node)
+            yield from _misused(code, node, parent)
         if is_value(code, node, parent):
             yield from _wrapped(code, node, parent)
 
@@ -143,6 +146,9 @@ def _operators(code: Code, node: ast.expr | ast.AugAssign, parent: ast.AST) -> I
         case ast.AugAssign():
             symbols = [f"{symbol}=" for symbol in ("", *_ARITHMETIC[:5])]
             yield from _symbol_swaps(code, "operator", node.target, node.value, symbols)
+            if isinstance(node.value, ast.Name):
+                swapped = with_fields(node, target=node.value, value=node.target)
+                yield code.replace(Rank.COMMON, "order", node, ast.unparse(swapped))
         case ast.BinOp():
             symbols = list(_ARITHMETIC if code.has_arrays else _ARITHMETIC[:-1])
             yield from _symbol_swaps(code, "operator", node.left, node.right, symbols)
@@ -159,6 +165,8 @@ def _operators(code: Code, node: ast.expr | ast.AugAssign, parent: ast.AST) -> I
             ):
                 symbols = ["in", "not in"] if isinstance(operator, ast.In | ast.NotIn) else []
                 symbols = symbols or list(_ORDERS)
+                if code.sort_of(right_side) == LIST and isinstance(operator, ast.Eq | ast.NotEq):
+                    symbols += [" in ", " not in "]
                 yield from _symbol_swaps(code, "comparison", left_side, right_side, symbols)
             yield from _on_both_sides(code, node)
             if getattr(node.comparators[0], "elts", None) == []:
@@ -224,6 +232,7 @@ def _other_functions(code: Code, node: ast.expr) -> Iterator[Edit]:
     name = getattr(node, "id", "") or getattr(node, "attr", "")
     end = code.span(node)[1]
     related = {other for family in _FAMILIES if name in family for other in family} - {name}
+    related -= set() if "set(" in code.text else {"add"}
     if isinstance(node, ast.Name):
         related = set(filter(is_builtin, related))
         if not is_builtin(name) and name not in code.variables:
@@ -244,10 +253,19 @@ def _other_values(code: Code, node: ast.expr, parent: ast.AST) -> Iterator[Edit]
         case ast.Name():
             if isinstance(parent, ast.Attribute) and node.id in ("np", "math", "self"):
                 return
+            if code.is_needed(node):
+                return
             sort = code.sort_of(node)
-            for other in code.variables:
+            if isinstance(node.ctx, ast.Store) and code.trace.unknown_name:
+                options.append((Rank.COMMON, "name", code.trace.unknown_name))
+            for other in (name for name in code.variables if not code.is_unset(name, node.lineno)):
                 alike = sort is None or code.trace.sorts.get(other, sort) == sort
                 options.append((Rank.COMMON if alike else Rank.RARE, "name", other))
+            if node.id == code.trace.unknown_name:
+                words = (each for each in _CONSTANTS if each.startswith(node.id.capitalize()))
+                options += [(Rank.SURE, "name", each) for each in words]
+            if formula := code.outdated(node):
+                options.append((Rank.COMMON, "outdated", code.source(formula)))
             if sort == NUMBER and isinstance(node.ctx, ast.Load):
                 options += [(Rank.RARE, "name", each) for each in ("0", "1")]
         case ast.Constant(value=None):
@@ -287,6 +305,10 @@ def _other_values(code: Code, node: ast.expr, parent: ast.AST) -> Iterator[Edit]
                     options.append(
                         (Rank.COMMON, "index", ast.unparse(with_fields(node, **{bound: None})))
                     )
+            if (end := node.lower or node.upper) and not (node.lower and node.upper):
+                at = code.source(end.left if isinstance(end, ast.BinOp) else end)
+                others = [f":{at}"] if node.lower else [f"{at}:", f"{at} + 1:"]
+                options += [(Rank.COMMON, "index", each) for each in others]
         case ast.Attribute(ctx=ast.Load()):
             options = [(Rank.COMMON, "brackets", f"{code.source(node)}()")]
             if getattr(node.value, "id", "") == "self":
@@ -349,6 +371,33 @@ def _calls(code: Code, call: ast.Call) -> Iterator[Edit]:
         yield code.replace(rank, kind, call, text)
 
 
+def _misused(code: Code, call: ast.Call, parent: ast.AST) -> Iterator[Edit]:
+    """The usual wrong ideas of a list's methods: how they are called, and what they do or give."""
+    name, arguments = called_name(call), [code.source(each) for each in call.args]
+    options: list[tuple[str, str]] = []
+    if isinstance(call.func, ast.Attribute):
+        receiver = code.bracketed(call.func.value)
+        if name in _IN_PLACE and not isinstance(parent, ast.Expr | ast.Lambda):
+            options.append(("result", f"{code.source(call)} or {receiver}"))
+            options += [("result", f"{receiver}[::-1]")] * (name == "reverse")
+        if name in ("index", "remove") and len(arguments) == 1:
+            last = f"len({receiver}) - 1 - {receiver}[::-1].index({arguments[0]})"
+            options.append(("match", last if name == "index" else f"{receiver}.pop({last})"))
+        if call.lineno == code.trace.crashed_at and not call.keywords:
+            if is_builtin(name):
+                options.append(("call", f"{name}({', '.join([receiver, *arguments])})"))
+            if receiver in _METHODS:
+                options.append(("order", f"{name}.{receiver}({', '.join(arguments)})"))
+    elif call.lineno == code.trace.crashed_at and call.args and not call.keywords:
+        if name == code.trace.unknown_name:
+            rest = ", ".join(arguments[1:])
+            options.append(("call", f"{code.bracketed(call.args[0])}.{name}({rest})"))
+        if name in code.variables and is_builtin(arguments[0]):
+            options.append(("order", f"{arguments[0]}({name})"))
+    for kind, text in options:
+        yield code.replace(Rank.SLIP, kind, call, text)
+
+
 def with_argument(code: Code, call: ast.Call, argument: str) -> str:
     opened = code.source(call)[:-1].rstrip().removesuffix(",")
     return f"{opened}{', ' if call.args or call.keywords else ''}{argument})"
@@ -359,14 +408,17 @@ def _wrapped(code: Code, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
     is_test = getattr(parent, "test", None) is node
     if is_test and not isinstance(node, ast.Compare):
         yield code.replace(Rank.SLIP, "condition", node, f"not {text}")
-    if sort == OTHER or is_test:
+    if sort == OTHER or is_test or getattr(node, "elts", None) == []:
         return
     is_whole = isinstance(parent, ast.Return | ast.Assign | ast.AugAssign)
     if isinstance(parent, ast.For) and getattr(node, "func", None) is None:
-        yield code.replace(Rank.RARE, "loop", node, f"range(len({text}))")
-        yield code.replace(Rank.RARE, "loop", node, f"range({text})")
+        counted = f"range({text})" if sort == NUMBER else f"range(len({text}))"
+        yield code.replace(Rank.COMMON, "loop", node, counted)
     if isinstance(node, ast.Call) and called_name(node) == "range":
-        yield code.replace(Rank.RARE, "order", node, f"reversed({text})")
+        yield code.replace(Rank.COMMON, "order", node, f"reversed({text})")
+        for items in code.of_sort(LIST, ARRAY):
+            if f"len({items})" in text:
+                yield code.replace(Rank.COMMON, "loop", node, items)
         return
     if isinstance(node, ast.Name) and sort in (LIST, ARRAY) and is_whole:
         yield code.replace(Rank.COMMON, "copy", node, f"{text}.copy()")

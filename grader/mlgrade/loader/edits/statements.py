@@ -9,7 +9,6 @@ from mlgrade.loader.edits.code import (
     ARRAY,
     LIST,
     NUMBER,
-    SEVERAL_NAMES,
     Code,
     Edit,
     Rank,
@@ -33,7 +32,7 @@ def statement_edits(code: Code) -> Iterator[Edit]:
         if is_reached and not any(code.margin(each).strip() for each in block):
             yield from _moved(code, block, path)
             yield from _added(code, block, path)
-            yield from _renamed(code, block)
+            yield from _made_at_once(code, block)
     if code.body and not code.margin(code.body[0]).strip():
         yield from _guards(code)
 
@@ -59,7 +58,8 @@ def _appended(code: Code, rank: int, kind: str, after: ast.stmt, text: str) -> E
 
 def _rewritten(code: Code, statement: ast.stmt) -> Iterator[Edit]:
     options: list[tuple[int, str, str]] = []
-    if not isinstance(statement, ast.Pass | ast.FunctionDef):
+    is_needed = isinstance(statement, ast.Assign) and code.is_needed(statement.targets[0])
+    if not (is_needed or isinstance(statement, ast.Pass | ast.FunctionDef)):
         options.append((Rank.SLIP, "extra", "pass"))
     match statement:
         case ast.Expr(value=ast.Call(func=ast.Name(id="print"), args=[value])):
@@ -69,11 +69,14 @@ def _rewritten(code: Code, statement: ast.stmt) -> Iterator[Edit]:
             options.append((Rank.SLIP, "operator", assignment))
         case ast.Expr(value=value):
             text = code.source(value)
+            if isinstance(value, ast.BinOp) and isinstance(value.left, ast.Name):
+                assignment = f"{value.left.id} = {code.source(value.right)}"
+                options.append((Rank.COMMON, "operator", assignment))
             options.append((Rank.SLIP, "return", f"return {text}"))
             used = (node.id for node in ast.walk(value) if isinstance(node, ast.Name))
             kept = [name for name in dict.fromkeys(used) if name in code.variables]
             options += [(Rank.COMMON, "result", f"{name} = {text}") for name in kept[:2]]
-        case ast.Assign(targets=[target], value=value):
+        case ast.Assign(targets=[target], value=value) if not is_needed:
             left, right = code.source(target), code.source(value)
             options += [(Rank.COMMON, "operator", f"{left} {sign}= {right}") for sign in "+-"]
             options.append((Rank.COMMON, "order", f"{right} = {left}"))
@@ -131,8 +134,14 @@ def _moved(code: Code, block: list[ast.stmt], path: Path) -> Iterator[Edit]:
         rest = block[position:]
         for outer in path:
             margin = code.margin(outer)
-            if len(rest) <= 3:
-                yield move(Rank.SLIP, rest, last_line(outer), margin)
+            ends_the_loop = isinstance(rest[-1], ast.Return) and isinstance(outer, _LOOPS)
+            is_sure = ends_the_loop and block is getattr(outer, "body", None) and not rest[1:]
+            yield move(
+                Rank.SURE if is_sure else Rank.SLIP + (len(rest) > 3),
+                rest,
+                last_line(outer),
+                margin,
+            )
             if isinstance(statement, ast.Assign) and isinstance(outer, _LOOPS):
                 yield move(Rank.COMMON, [statement], outer.lineno - 1, margin)
         for earlier in block[max(0, position - 2) : position]:
@@ -140,10 +149,34 @@ def _moved(code: Code, block: list[ast.stmt], path: Path) -> Iterator[Edit]:
         if position and (inner := getattr(block[position - 1], "body", None)):
             for count in sorted({1, len(rest) - 1, len(rest)} - {0}):
                 yield move(Rank.COMMON, rest[:count], last_line(inner[-1]), code.margin(inner[-1]))
+        if position and (test := _open_if(block[position - 1])):
+            margin = code.margin(test)
+            lines = [f"{margin}else:", *code.lines_of(statement, code.margin(test.body[0]))]
+            rows = range(statement.lineno, last_line(statement) + 1)
+            yield code.rewrite(Rank.COMMON, "place", statement.lineno, rows, lines)
         loop = next((each for each in rest[1:] if isinstance(each, _LOOPS)), None)
         if loop and isinstance(statement, ast.Assign):
             top = loop.body[0]
             yield move(Rank.COMMON, [statement], top.lineno - 1, code.margin(top))
+
+
+def _open_if(statement: ast.stmt) -> ast.If | None:
+    """The `if` that a statement ends with, where an `else` could follow."""
+    while isinstance(statement, _LOOPS) and not statement.orelse:
+        statement = statement.body[-1]
+    return statement if isinstance(statement, ast.If) and not statement.orelse else None
+
+
+def _made_at_once(code: Code, block: list[ast.stmt]) -> Iterator[Edit]:
+    """An assignment overwrites what the next one was meant to read."""
+    for first, second in pairwise(block):
+        if isinstance(first, ast.Assign) and isinstance(second, ast.Assign) and code.ran(first):
+            one, other = code.source(first.targets[0]), code.source(second.targets[0])
+            if one in code.source(second.value):
+                values = f"{code.bracketed(first.value)}, {code.bracketed(second.value)}"
+                start, end = code.span(first)[0], code.span(second)[1]
+                text = f"({one}), ({other}) = {values}"
+                yield Edit(Rank.COMMON, first.lineno, "overwritten", start, end, text)
 
 
 def _added(code: Code, block: list[ast.stmt], path: Path) -> Iterator[Edit]:
@@ -159,28 +192,6 @@ def _added(code: Code, block: list[ast.stmt], path: Path) -> Iterator[Edit]:
         for name in code.of_sort(NUMBER) if any(isinstance(p, ast.While) for p in path) else ():
             for sign in "+-":
                 yield _appended(code, Rank.RARE, "loop", last, f"{name} {sign}= 1")
-
-
-def _renamed(code: Code, block: list[ast.stmt]) -> Iterator[Edit]:
-    """The same wrong name, read in two statements in a row, or all through the function."""
-    groups = [
-        [node for each in pair for node in ast.walk(each) if isinstance(node, ast.Name)]
-        for pair in pairwise(block)
-        if code.ran(pair[0]) and not any(hasattr(each, "body") for each in pair)
-    ]
-    if block is code.body:
-        groups.append([each for each in code.names if each.id == code.trace.unknown_name])
-    for group in groups:
-        for name in dict.fromkeys(each.id for each in group):
-            spans = sorted(code.span(each) for each in group if each.id == name)
-            lines = sorted({each.lineno for each in group if each.id == name})
-            if len(spans) < 2 or not (name in code.variables or name == code.trace.unknown_name):
-                continue
-            between = [code.text[end:start] for (_, end), (start, _) in pairwise(spans)]
-            sort = code.trace.sorts.get(name)
-            for other in code.of_sort(sort) if sort else code.variables:
-                text, kind = other.join(["", *between, ""]), SEVERAL_NAMES if lines[1:] else "name"
-                yield Edit(Rank.COMMON, lines[0], kind, spans[0][0], spans[-1][1], text)
 
 
 def _end_answers(code: Code) -> list[str]:
