@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, ParamSpec, TypeVar, overload
 
 from msgspec.structs import replace
@@ -87,13 +87,17 @@ class _Handle:
         return self._method("__call__", *arguments, **keywords)
 
     def _method(self, name: str, /, *arguments: Any, **keywords: Any) -> Any:
-        names = tuple(inspect.signature(getattr(self._stub, name)).parameters)[1:]
-        return self._take(Step(name, arguments, keywords, names))
+        return self._take(Step(name, arguments, keywords, _parameters(self._stub, name)))
 
     def _take(self, step: Step) -> Any:
         self._history = replace(self._history, steps=(*self._history.steps, step), encoded=None)
         value = self._send(self._history)
         return self if type(value) is Itself else value
+
+
+@lru_cache(maxsize=1000)
+def _parameters(stub: type, method: str) -> tuple[str, ...]:
+    return tuple(inspect.signature(getattr(stub, method)).parameters)[1:]
 
 
 def _call(send: Send, stub: Any, /, *arguments: Any, **keywords: Any) -> Any:

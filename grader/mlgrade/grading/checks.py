@@ -24,6 +24,7 @@ from mlgrade.course.student import Student
 from mlgrade.expect import Mismatch
 from mlgrade.grading.display import can_paste, changed_names
 from mlgrade.grading.placeholders import is_placeholder
+from mlgrade.grading.transcripts import Transcript
 from mlgrade.loader.loaded import Raised
 from mlgrade.sandbox import wire
 from mlgrade.sandbox.calls import Call, Reply, Returned, Stopped
@@ -119,6 +120,13 @@ class Attempt:
             return not is_placeholder([(each.call, Returned(each.wanted)) for each in known])
 
     @cached_property
+    def is_unwritten(self) -> bool:
+        """Whether it is a class whose methods are still the stub's."""
+        kinds = {getattr(fault.cause, "kind", "") for fault in self.faults}
+        has_steps = any(fault.call.steps for fault in self.faults)
+        return has_steps and kinds == {"NotImplementedError"} and not self.share
+
+    @cached_property
     def share(self) -> float:
         """The part of the exercise's points that the checks award."""
         # Zeros meet some properties by accident.
@@ -196,9 +204,7 @@ def judge(
     with np.errstate(all="ignore"):
         for position, trial in enumerate(ready.trials):
             ahead = sent_ahead[position] if sent_ahead else None
-            if ahead and _is_the_stored_answer(trial, ahead, exercise):
-                continue
-            ran = run_trial(trial, runs[trial.hidden], exercise, ahead)
+            ran = _run_unless_known(trial, runs[trial.hidden], exercise, ahead)
             verdict.fault, verdict.change = ran.fault, verdict.change or ran.change
             if ran.replies and not sent_ahead:
                 verdict.first_calls.append(FirstCall(trial, ran.calls[0], ran.replies[0]))
@@ -207,20 +213,18 @@ def judge(
     return verdict
 
 
-def _is_the_stored_answer(trial: Trial, reply: Reply, exercise: Exercise | None) -> bool:
-    """Running a check costs more than the call did, and can be spared where it is sure to pass."""
-    right = trial.stored.right
-    if type(reply) is not Returned or right is None or exercise is None or exercise.canonical:
-        return False
-    if reply.changed and trial.opening and _not_allowed(trial.opening, reply.changed, exercise):
-        return False
-    return wire.encode(reply.value) == right.value and _passes_with_one_call(trial)
-
-
-@lru_cache(maxsize=100_000)
-def _passes_with_one_call(trial: Trial) -> bool:
-    ran = run_trial(trial, lambda _: [Raised("", "")], None, Returned(value_of(trial.stored.right)))
-    return len(ran.calls) == 1 and not ran.fault
+def _run_unless_known(
+    trial: Trial, run: Run, exercise: Exercise | None, ahead: Reply | None
+) -> "TrialRun":
+    if exercise is None or ahead is None:
+        return run_trial(trial, run, exercise, ahead)
+    transcript = Transcript(trial, run, ahead)
+    if transcript.follows_a_passing_way():
+        return _NOTHING_WRONG
+    ran = run_trial(trial, transcript.run, exercise, ahead)
+    if not (ran.fault or ran.change):
+        transcript.passed(ran.calls)
+    return ran
 
 
 @lru_cache(maxsize=2000)
@@ -240,6 +244,9 @@ class TrialRun:
     replies: list[Reply]
     fault: Fault | None = None
     change: Fault | None = None
+
+
+_NOTHING_WRONG = TrialRun([], [])
 
 
 class _StudentRaised(Exception):

@@ -117,7 +117,7 @@ class Explainer:
         attempt = run.attempt
         if attempt is None:
             return self._not_run(name, points)
-        if _is_unwritten_class(attempt):
+        if attempt.is_unwritten:
             return ExerciseResult(score=0.0, max=points, outcome=Outcome.NOT_ATTEMPTED)
         credit = credit_for(self._suite, name, attempt, review.is_slip)
         line = min((change.line for change in review.changes), default=None)
@@ -228,12 +228,6 @@ class Explainer:
     def _at(self, line: int | None, message: str) -> str:
         message = shortened(one_line(message), 600)
         return f"{one_line(self._source.place(line))}: {message}" if line else message
-
-
-def _is_unwritten_class(attempt: Attempt) -> bool:
-    kinds = {getattr(fault.cause, "kind", "") for fault in attempt.faults}
-    has_steps = any(fault.call.steps for fault in attempt.faults)
-    return has_steps and kinds == {"NotImplementedError"} and not attempt.share
 
 
 def _outcome(fault: Fault | None) -> Outcome:

@@ -20,7 +20,17 @@ from mlgrade.grading.checks import Attempt, value_of
 from mlgrade.loader.loaded import Raised
 from mlgrade.sandbox import wire
 from mlgrade.sandbox.callbacks import encoded_arguments, rebuild_error
-from mlgrade.sandbox.calls import Budget, Call, Reply, Returned, Sandbox, Session, StandIns
+from mlgrade.sandbox.calls import (
+    Budget,
+    Call,
+    Memory,
+    Remembering,
+    Reply,
+    Returned,
+    Sandbox,
+    Session,
+    StandIns,
+)
 from mlgrade.sandbox.objects import lent_class
 from mlgrade.submission import Source
 
@@ -46,6 +56,7 @@ class Lender:
         self._session: Session | None = None
         self._replies: dict[tuple[str, bytes], Reply] = {}
         self._room = _BYTES_REMEMBERED
+        self._memories = {name: Memory(_BYTES_REMEMBERED // 4) for name in suite.exercises}
 
     def reply_to(self, call: Call, budget: Budget) -> Reply:
         """What the reference does. Right callers ask the same, so its replies are remembered."""
@@ -72,10 +83,13 @@ class Lender:
         stand_ins: dict[str, StandIn] = {}
         for name in names:
             if isinstance(self.suite.exercises[name].stub, type):
-                stand_ins[name] = lent_class(self._reference(), name, budget)
+                call = lent_class(self._reference(), name, budget)
+            elif like:
+                stand_ins[name] = partial(_in_own_form, self._stand_in(name, budget), like[name])
+                continue
             else:
                 call = self._stand_in(name, budget)
-                stand_ins[name] = partial(_in_own_form, call, like[name]) if like else call
+            stand_ins[name] = Remembering(call, self._memories[name])
         return stand_ins
 
     def close(self) -> None:

@@ -34,8 +34,8 @@ from mlgrade.submission import Source
 _SECONDS_TO_SHRINK, _SECONDS_TO_CONFIRM, _SECONDS_TO_EDIT = 0.5, 0.25, 5.0
 _STEPS_THAT_SEEM_ENDLESS = 3000
 _FULL_EFFORT = Effort(Rank.SUGGESTED, 2_000_000, 900_000)
-_EFFORT_IN_A_CHECK = Effort(Rank.SUGGESTED, 400_000, 300_000)
-"""A student is waiting, and no grade depends on it."""
+_EFFORT_FOR_A_POINTER = Effort(Rank.SUGGESTED, 350_000, 280_000)
+"""No grade depends on it: a student is checking their work, or the checks gave enough already."""
 _EFFORT_FOR_A_NAMED_MISTAKE = Effort(Rank.SLIP, 100_000, 0)
 """The build found no one edit for it, but this student may have written it otherwise."""
 WORK_FOR_MORE_EDITS = 170_000
@@ -72,7 +72,7 @@ class Reviewer:
 
     def examine(self, name: str) -> Review:
         run = self.runs.run_of(name)
-        if run.attempt is None or run.attempt.first_to_fix is None:
+        if run.attempt is None or run.attempt.first_to_fix is None or run.attempt.is_unwritten:
             return Review()
         review = Review(fault := run.attempt.first_to_fix)
         # A faulty helper can make a right function look like any mistake.
@@ -94,12 +94,15 @@ class Reviewer:
         """Look for an edit. Unless `thoroughly`, only for one that earns points."""
         run = self.runs.run_of(name)
         failed = run.attempt
-        if not failed or failed.passed or review.is_slip or self.runs.fix_first(name):
+        if not failed or failed.passed or failed.is_unwritten:
+            return
+        if review.is_slip or self.runs.fix_first(name):
             return
         if any(getattr(fault.cause, "kind", "") in _BREAKS_A_RULE for fault in failed.faults):
             return
         is_named = self._named(review) is not None
-        if is_named and failed.share >= self.suite.slip_credit:
+        may_gain = failed.share < self.suite.slip_credit
+        if is_named and not may_gain:
             return
         try:
             if self.limits.is_spent:
@@ -109,14 +112,14 @@ class Reviewer:
                 return
             if not is_named:
                 review.diagnosis = self._use_of_a_global(name, draft) or review.diagnosis
-            effort = _FULL_EFFORT if self.suite.solution else _EFFORT_IN_A_CHECK
+            effort = _FULL_EFFORT if self.suite.solution and may_gain else _EFFORT_FOR_A_POINTER
             effort = _EFFORT_FOR_A_NAMED_MISTAKE if is_named else effort
             more = self._work_for_more if thoroughly and not is_named else 0
             review.changes = self._search(name, run, draft, effort._replace(for_more_edits=more))
             if run.runner_up and not is_one_change(review.changes):
                 review.changes = self._search(name, run.runner_up, draft, effort) or review.changes
         except GaveUp:
-            review.is_unsure = failed.share < self.suite.slip_credit
+            review.is_unsure = may_gain
         review.is_slip = is_one_change(review.changes)
 
     def _named(self, review: Review) -> StoredMistake | None:

@@ -15,6 +15,28 @@ from mlgrade.submission import Source
 StandIns = Mapping[str, Callable[..., object]]
 
 
+class Remembering(Struct):
+    """A stand-in whose result follows from plain arguments alone, so a request is answered once."""
+
+    call: Callable[..., object]
+    memory: "Memory"
+
+    def __call__(self, /, *arguments: object, **keywords: object) -> object:
+        return self.call(*arguments, **keywords)
+
+
+class Memory(dict[bytes, bytes]):
+    """Answers by request, both as they cross the pipe. It keeps the first that come."""
+
+    def __init__(self, room: int) -> None:
+        self._room = room
+
+    def keep(self, request: bytes, answer: bytes) -> None:
+        self._room -= len(request) + len(answer) + 200
+        if self._room > 0:
+            self[request] = answer
+
+
 class Step(Struct, frozen=True):
     """A method to call on an object, or an attribute to read."""
 

@@ -14,7 +14,7 @@ from functools import cache
 from typing import Any
 
 from mlgrade.sandbox import frames, wire
-from mlgrade.sandbox.calls import Budget, Call, SandboxError, StandIns, Stopped
+from mlgrade.sandbox.calls import Budget, Call, Remembering, SandboxError, StandIns, Stopped
 from mlgrade.sandbox.frames import Closed, Frame, Garbled
 from mlgrade.sandbox.peer import Peer, Target, argument_place
 from mlgrade.sandbox.process import Process
@@ -93,12 +93,21 @@ class Conversation(Peer):
             if time.monotonic() - self._watched_at >= process.meter.leeway:
                 self._charge_own_time()
                 self.watch(False)
+            if known := self._remembered(payload):
+                kind, payload = frames.RESULT, known
+                continue
             if self._nesting >= MAX_NESTING:
                 raise OverLimit("it nested its calls to the functions it was given too deeply")
             self._nesting += 1
             self._computing = True
             kind, payload = self.answer(payload)
             self._nesting -= 1
+
+    def _remembered(self, request: bytes) -> bytes | None:
+        for stand_in in self._stand_ins.values():
+            if type(stand_in) is Remembering and (answer := stand_in.memory.get(request)):
+                return answer
+        return None
 
     def watch(self, silent: bool) -> None:
         self._budget.seconds -= self._process.meter.take(silent)

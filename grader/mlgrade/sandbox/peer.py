@@ -12,6 +12,7 @@ from numpy.random import Generator
 
 from mlgrade.sandbox import frames, wire
 from mlgrade.sandbox.callbacks import describe_error, rebuild_error
+from mlgrade.sandbox.calls import Remembering
 from mlgrade.sandbox.frames import Frame, Garbled
 
 Target = str | int
@@ -87,18 +88,22 @@ class Peer(ABC):
         message = self.read(request)
         try:
             target, names, *values = message
-            generators = []
+            generators, is_plain = [], True
             for index, item in enumerate(values):
                 if type(item) is wire.Handle:
-                    values[index] = self._borrowed(item)
+                    values[index], is_plain = self._borrowed(item), False
                 elif type(item) is Generator:
                     generators.append(item)
+            function = self.find(target)
             if names:
                 keywords = dict(zip(names, values[-len(names) :], strict=True))
-                result = self.find(target)(*values[: -len(names)], **keywords)
+                result = function(*values[: -len(names)], **keywords)
             else:
-                result = self.find(target)(*values)
-            return frames.RESULT, wire.encode([self.outgoing(result), *generators])
+                result = function(*values)
+            answer = wire.encode([self.outgoing(result), *generators])
+            if is_plain and type(function) is Remembering:
+                function.memory.keep(request, answer)
+            return frames.RESULT, answer
         except Exception as error:
             self.failed(error)
             return frames.FAILURE, wire.encode(describe_error(error))

@@ -28,6 +28,8 @@ EDITED_FILE = "<edited>"
 BETWEEN = "\n#@\n"
 """It parts the definitions of an edited text."""
 _CATCH_ALL = re.compile(r"\bexcept\s*(?:BaseException\s*)?:")
+_STUCK_ON_INFINITY = ("svd", "lstsq")
+"""LAPACK may never return from these, and many an edit divides by zero."""
 _ABSENT = object()
 _STEPS_BETWEEN_LOOKS = 16
 
@@ -91,7 +93,14 @@ class Repairs:
         return report
 
     def _enter(self, frame: FrameType, event: str, argument: object) -> Any:
-        return self._count if frame.f_globals is self._namespace else None
+        if frame.f_globals is self._namespace:
+            return self._count
+        if (
+            frame.f_code.co_name in _STUCK_ON_INFINITY
+            and np.isinf(frame.f_locals.get("a", 0)).any()
+        ):
+            raise np.linalg.LinAlgError("the matrix is not finite")
+        return None
 
     def _count(self, frame: FrameType, event: str, argument: object) -> Any:
         self._left -= 1
