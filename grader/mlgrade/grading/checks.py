@@ -27,7 +27,8 @@ from mlgrade.grading.placeholders import is_placeholder
 from mlgrade.grading.transcripts import Transcript
 from mlgrade.loader.loaded import Raised
 from mlgrade.sandbox import wire
-from mlgrade.sandbox.calls import Call, Reply, Returned, Stopped
+from mlgrade.sandbox.calls import Call, Familiar, Reply, Returned, Stopped
+from mlgrade.sandbox.plain import copied
 
 Run = Callable[[Sequence[Call]], list[Reply]]
 
@@ -204,6 +205,8 @@ def judge(
     with np.errstate(all="ignore"):
         for position, trial in enumerate(ready.trials):
             ahead = sent_ahead[position] if sent_ahead else None
+            if type(ahead) is Familiar and ahead.then is None:
+                continue
             ran = _run_unless_known(trial, runs[trial.hidden], exercise, ahead)
             verdict.fault, verdict.change = ran.fault, verdict.change or ran.change
             if ran.replies and not sent_ahead:
@@ -216,14 +219,14 @@ def judge(
 def _run_unless_known(
     trial: Trial, run: Run, exercise: Exercise | None, ahead: Reply | None
 ) -> "TrialRun":
-    if exercise is None or ahead is None:
+    if exercise is None or ahead is None or trial.opening is None:
         return run_trial(trial, run, exercise, ahead)
-    transcript = Transcript(trial, run, ahead)
+    transcript = Transcript(run, trial.opening, ahead)
     if transcript.follows_a_passing_way():
         return _NOTHING_WRONG
     ran = run_trial(trial, transcript.run, exercise, ahead)
     if not (ran.fault or ran.change):
-        transcript.passed(ran.calls)
+        transcript.passed()
     return ran
 
 
@@ -272,7 +275,7 @@ def run_trial(
             raise _StudentRaised(call, reply)
         if reply.changed and (positions := _not_allowed(call, reply.changed, exercise)):
             ran.change = ran.change or Fault(trial, call, Changed(positions), reply.value)
-        return reply.value
+        return copied(reply.value) if type(reply) is Familiar else reply.value
 
     try:
         trial.check.run(Student(ask, trial.playback()), trial.case)

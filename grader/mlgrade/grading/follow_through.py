@@ -9,17 +9,20 @@ run again with stand-ins for them, and the best run counts:
   `mlgrade check` cannot do it.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
-from mlgrade.cases.suite import Suite
-from mlgrade.grading.checks import Attempt
+from mlgrade.cases.suite import ReadyCheck, Suite
+from mlgrade.grading.checks import Attempt, judge
 from mlgrade.grading.lender import Lender, converting, needs_converting
 from mlgrade.grading.limits import Limits
 from mlgrade.sandbox.calls import Budget, Returned, Session, StandIns
 
 _SHARE_FOR_STUCK_CODE = 0.2
 """Of an exercise's time, when it calls code that has already run out of time."""
+
+_SHARE_FOR_A_GLANCE, _CASES_IN_A_GLANCE = 0.15, 2
 
 
 class Helpers(NamedTuple):
@@ -120,9 +123,10 @@ class FollowThrough:
         if definition is None or definition.blank or definition.broken:
             return ExerciseRun(None)
         borrowed = self._to_borrow(name)
-        # The student's own helpers go first, unless that would mean waiting for them again.
+        # The student's own helpers go first, unless they are stuck or soon spoil the result.
         is_stuck = bool(self._stuck.intersection(borrowed))
-        tried = [] if is_stuck else [self._run(name, _OWN)]
+        own_goes_last = is_stuck or (bool(borrowed) and self._fails_at_once(name))
+        tried = [] if own_goes_last else [self._run(name, _OWN)]
         if tried and tried[0].passed:
             return tried[0]
         converted = self._to_convert(name)
@@ -130,18 +134,24 @@ class FollowThrough:
         choices = [Helpers((), borrowed, own) for own in (False, True) if borrowed]
         choices += [Helpers(converted, borrowed)] if converted else []
         choices += [Helpers(converted)] if converted and borrowed and not is_stuck else []
-        for helpers in choices + [_OWN] * is_stuck:
+        for helpers in choices + [_OWN] * own_goes_last:
             if tried and tried[-1].timed_out and self._limits.is_spent:
                 break
             tried.append(self._run(name, helpers))
             if tried[-1].passed:
                 return tried[-1]
-        # On a tie the borrowing run is the better guide, since its fault is this function's own.
-        best, *rest = sorted(tried, key=lambda run: (-run.share, not run.helpers.borrowed))
+        best, *rest = sorted(tried, key=_worse)
         rivals = (run for run in rest if run.helpers.borrowed == best.helpers.borrowed)
         runner_up = next((run for run in rivals if run.first_fault != best.first_fault), None)
         timed_out = any(run.timed_out for run in tried if run is best or not is_stuck)
         return ExerciseRun(best.attempt, best.helpers, best.printed, timed_out, runner_up)
+
+    def _fails_at_once(self, name: str) -> bool:
+        """A glance at a few small cases, which spares a whole run that could not count."""
+        timer = self._limits.timer(name, self._session, _SHARE_FOR_A_GLANCE)
+        verdict = judge(_first_cases(self._suite.checks[name][0]), timer.public)
+        self._session.take_printed()
+        return verdict.fault is not None and not verdict.timeout
 
     def _run(self, name: str, helpers: Helpers) -> ExerciseRun:
         share = _SHARE_FOR_STUCK_CODE if self.may_hang(name, helpers.borrowed) else 1
@@ -175,3 +185,13 @@ class FollowThrough:
     def _reaches(self, name: str) -> tuple[str, ...]:
         definition = self._session.loaded.functions.get(name)
         return definition.reaches if definition else ()
+
+
+@lru_cache(maxsize=500)
+def _first_cases(ready: ReadyCheck) -> ReadyCheck:
+    return replace(ready, trials=ready.trials[:_CASES_IN_A_GLANCE])
+
+
+def _worse(run: ExerciseRun) -> tuple[float, bool, bool]:
+    """On a tie the borrowing run is the better guide, since its fault is this function's own."""
+    return -run.share, not run.helpers.borrowed, bool(run.helpers.converted)

@@ -140,7 +140,9 @@ def _is_steady(call: Call, value: Any, reference: Reference) -> bool:
         return True
     for sign in (1, -1):
         nudged = tuple(_nudged(each, sign * (n + 1)) for n, each in enumerate(call.arguments))
-        if not alike(_value(reference(replace(call, arguments=nudged, encoded=None))), value):
+        if not alike(
+            _value(reference(replace(call, arguments=nudged, encoded=None, familiar=None))), value
+        ):
             return False
     return True
 

@@ -1,85 +1,65 @@
 """Sparing a check where it has passed the very same replies before.
 
 A check's verdict, and each call that it makes, follow from the replies so far. Running it costs
-more than the calls do, and many students' replies agree to the last bit. So each trial remembers a
-few ways in which it was passed. Every call is still made of the student's own code, one at a time
-and only once the earlier replies are in, so that it learns nothing sooner than the check tells it.
+more than the calls do, and many students' replies agree to the last bit. So a call remembers a few
+replies that went on to pass, each with the call that came next. Every call is still made of the
+student's own code, and only once the earlier replies are in, so it learns nothing any sooner.
 """
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
-from hashlib import blake2b
 
-from mlgrade.cases.suite import Trial
-from mlgrade.sandbox import wire
-from mlgrade.sandbox.calls import Call, Reply, Returned, Stopped
+from mlgrade.sandbox import messages
+from mlgrade.sandbox.calls import Call, Familiar, Reply, Returned, Stopped
 
-_MOST_WAYS, _MOST_BYTES = 6, 50_000
-"""For one trial. The bytes are those of its later calls."""
-
-
-class _Ways:
-    def __init__(self) -> None:
-        self.next: dict[bytes, Call | None] = {}
-        """By a hash of the replies so far. None is where the check ended, and passed."""
-        self.count = self.size = 0
-
-
-@lru_cache(maxsize=50_000)
-def _ways_of(trial: Trial) -> _Ways:
-    return _Ways()
+_MOST_REPLIES, _MOST_BYTES = 6, 30_000
+"""For one call, and for one way through a trial."""
 
 
 class Transcript:
     """One student's replies in one trial, of which the first is in already."""
 
-    def __init__(
-        self, trial: Trial, run: Callable[[Sequence[Call]], list[Reply]], first: Reply
-    ) -> None:
-        self._ways, self._run = _ways_of(trial), run
-        self._hashes = [_hash(b"", first)]
+    def __init__(self, run: Callable[[Sequence[Call]], list[Reply]], call: Call, reply: Reply):
+        self._run = run
+        self._calls, self._replies = [call], [reply]
         self._unjudged: list[Reply | Stopped] = []
+        self._said: list[bytes] = []
 
     def follows_a_passing_way(self) -> bool:
-        """Make the calls that the check would, for as long as the replies are known ones."""
-        while self._hashes[-1] in self._ways.next:
-            call = self._ways.next[self._hashes[-1]]
-            if call is None:
+        """Make the calls that the check would, for as long as the replies are familiar."""
+        while type(reply := self._replies[-1]) is Familiar:
+            if reply.then is None:
                 return True
             try:
-                self._unjudged += self._ask([call])
+                self._replies += self._run([reply.then])
             except Stopped as stopped:
-                self._unjudged.append(stopped)
-                break
+                self._unjudged = [*self._replies[1:], stopped]
+                return False
+            self._calls.append(reply.then)
+        self._unjudged = list(self._replies[1:])
+        self._note(reply)
         return False
 
     def run(self, calls: Sequence[Call]) -> list[Reply]:
         """For the check, which gets the replies that are in before any new call is made."""
-        if not self._unjudged:
-            return self._ask(calls)
-        if isinstance(reply := self._unjudged.pop(0), Stopped):
-            raise reply
+        if self._unjudged:
+            if isinstance(reply := self._unjudged.pop(0), Stopped):
+                raise reply
+            return [reply]
+        (reply,) = self._run(calls)
+        self._calls += calls
+        self._note(reply)
         return [reply]
 
-    def passed(self, calls: Sequence[Call]) -> None:
-        """The check made these calls, and found nothing wrong."""
-        ways, later = self._ways, calls[1:]
-        size = ways.size + sum(len(call.encoded or b"") for call in later)
+    def passed(self) -> None:
+        """The check found nothing wrong, so the unfamiliar replies become familiar."""
+        first, *later = self._calls[-len(self._said) :]
+        size = sum(map(len, self._said)) + sum(len(call.encoded or b"") for call in later)
         # What a callback saw is no part of the replies.
-        is_whole = all(call.encoded and not any(map(callable, call.arguments)) for call in later)
-        if is_whole and all(self._hashes) and ways.count < _MOST_WAYS and size <= _MOST_BYTES:
-            ways.next.update(zip(self._hashes, [*later, None], strict=True))
-            ways.count, ways.size = ways.count + 1, size
+        is_whole = all(self._said) and not any(callable(x) for c in later for x in c.arguments)
+        if is_whole and size <= _MOST_BYTES and len(first.familiar or ()) < _MOST_REPLIES:
+            for call, said, then in zip([first, *later], self._said, [*later, None], strict=True):
+                call.familiar = (call.familiar or {}) | {said: messages.familiar(said, then)}
 
-    def _ask(self, calls: Sequence[Call]) -> list[Reply]:
-        replies = self._run(calls)
-        # It is hashed at once, since a check may change a value that it is given.
-        self._hashes.append(_hash(self._hashes[-1], replies[0]))
-        return replies
-
-
-def _hash(earlier: bytes, reply: Reply) -> bytes:
-    if type(reply) is not Returned:
-        return b""
-    said = wire.encode([reply.value, *reply.changed])
-    return blake2b(said, digest_size=24, key=earlier).digest()
+    def _note(self, reply: Reply) -> None:
+        # It is encoded at once, since a check may change a value that it is given.
+        self._said.append(messages.encoded_reply(reply) if type(reply) is Returned else b"")

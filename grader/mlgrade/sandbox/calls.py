@@ -73,6 +73,8 @@ class Call(Struct):
     watch: Watch | None = None
     encoded: bytes | None = None
     """For the sandbox to keep the wire form in, since one call is put to many students."""
+    familiar: "dict[bytes, Familiar] | None" = None
+    """Some replies that it has had, by their wire form. They need not be decoded again."""
 
 
 class Opaque(Struct, frozen=True):
@@ -86,6 +88,13 @@ class Returned(Struct):
     value: Any
     changed: tuple[int, ...] = ()
     """The positions of the arguments that the call changed. Keywords count after the others."""
+
+
+class Familiar(Returned):
+    """A reply that has passed before. Students share it, so its value must not be changed."""
+
+    then: Call | None = None
+    """The check's next call, if it made another."""
 
 
 Reply = Returned | Raised

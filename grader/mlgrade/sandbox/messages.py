@@ -8,7 +8,7 @@ from numpy import ndarray
 
 from mlgrade.loader.loaded import Raised
 from mlgrade.sandbox import frames, wire
-from mlgrade.sandbox.calls import Call, Opaque, Reply, Returned
+from mlgrade.sandbox.calls import Call, Familiar, Opaque, Reply, Returned
 from mlgrade.sandbox.plain import TOO_LARGE
 from mlgrade.sandbox.runner import MAX_MESSAGE
 from mlgrade.text import shortened
@@ -29,6 +29,15 @@ def _list_header(length: int) -> bytes:
     return b"\xdd" + length.to_bytes(4, "big")
 
 
+def encoded_reply(reply: Returned) -> bytes:
+    return encode((wire.packed(reply.value), reply.changed))
+
+
+def familiar(encoded: bytes, then: Call | None) -> Familiar:
+    value, changed = wire.decode_own(encoded)
+    return Familiar(value, tuple(changed), then)
+
+
 class ReplyWriter:
     def __init__(self, count: int) -> None:
         self._parts = [_list_header(count)]
@@ -38,7 +47,7 @@ class ReplyWriter:
         if isinstance(reply, Raised):
             data = encode(reply)
         else:
-            data = encode((wire.packed(reply.value), reply.changed))
+            data = encoded_reply(reply)
             if len(data) > frames.MAX_VALUE:
                 data = encode((wire.packed(TOO_LARGE), reply.changed))
             elif len(data) > self._room:
@@ -58,6 +67,9 @@ def read_replies(payload: bytes, calls: Sequence[Call], last_line: int) -> list[
     room = frames.MAX_FRAME
     try:
         for call, raw in zip(calls, _split(payload), strict=True):
+            if call.familiar and (known := call.familiar.get(bytes(raw))):
+                replies.append(known)
+                continue
             if len(raw) > frames.MAX_VALUE:
                 raise frames.Garbled
             reply = _read_reply(raw) if room > 0 else (_NO_ROOM, ())

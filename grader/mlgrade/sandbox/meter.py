@@ -9,6 +9,7 @@ from contextlib import suppress
 
 TICK = 0.005
 """How often a process that has not answered is looked at."""
+_BUSY_SHARE = 0.8
 
 
 class WallMeter:
@@ -49,7 +50,11 @@ class ProcessMeter(WallMeter):
         slept = 0.0
         with suppress(OSError):  # It has died, which the pipe will show, or /proc hides it.
             self._cpu = time.clock_gettime(self._clock)
-            slept = self._slept() if silent else 0.0
+            # Its state is slow to read, and one that computed for most of a tick is not asleep.
+            if silent and self._cpu - before > TICK * _BUSY_SHARE:
+                self._asleep = None
+            elif silent:
+                slept = self._slept()
         return self._cpu - before + slept
 
     def _slept(self) -> float:

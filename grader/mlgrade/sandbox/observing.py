@@ -75,10 +75,13 @@ class Caller:
         self, function: Any, arguments: list[Any], keywords: dict[str, Any], own: Any = _NO_OBJECT
     ) -> Returned:
         """`own` is the object whose method this is. The arguments are revived in place."""
-        before = self._revive(arguments, range(len(arguments))) + self._revive(keywords, keywords)
+        before, look = list(map(_quick_snapshot, arguments)), _quick_snapshot
+        if keywords or None in before:
+            before = self._revive(arguments, range(len(arguments)))
+            before, look = before + self._revive(keywords, keywords), _snapshot
         value = function(*arguments, **keywords)
         value = ITSELF if value is own or type(value) is function else plain(value)
-        after = list(map(_snapshot, [*arguments, *keywords.values()]))
+        after = list(map(look, [*arguments, *keywords.values()]))
         if after == before:
             return Returned(value)
         return Returned(value, tuple(i for i, old in enumerate(before) if old != after[i]))

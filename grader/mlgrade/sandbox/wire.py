@@ -14,16 +14,17 @@ from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from importlib import import_module
 from operator import index
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from msgspec import DecodeError, Raw, Struct, convert, msgpack
 from msgspec.msgpack import Ext
 from msgspec.structs import astuple
 from numpy import ndarray
+from numpy.random.bit_generator import ISpawnableSeedSequence
 from numpy.typing import NDArray
 
 from mlgrade.sandbox.calls import Opaque
@@ -276,10 +277,27 @@ def _generator_bytes(generator: np.random.Generator) -> bytes:
     return _PCG64.pack(*words, state["has_uint32"], state["uinteger"])
 
 
+class _SeedForSpawning(ISpawnableSeedSequence):
+    """A generator's seed takes longer to mix than most calls take, and only `spawn` needs it."""
+
+    def __init__(self, entropy: int) -> None:
+        self.entropy = entropy
+
+    @cached_property
+    def _mixed(self) -> np.random.SeedSequence:
+        return np.random.SeedSequence(self.entropy)
+
+    def generate_state(self, n_words: int, dtype: Any = np.uint32) -> NDArray[Any]:
+        return np.zeros(n_words, dtype)
+
+    def spawn(self, n_children: int) -> list[Any]:
+        return self._mixed.spawn(n_children)
+
+
 def _generator(data: memoryview) -> np.random.Generator:
     position, increment, has_spare, spare = _PCG64.unpack(data)
     position = int.from_bytes(position, "little")
-    bits = np.random.PCG64(position)  # The seed only decides what `spawn` gives.
+    bits = np.random.PCG64(cast("np.random.SeedSequence", _SeedForSpawning(position)))
     # With an even increment the stream can stick, and a draw from it never return.
     bits.state = {
         "bit_generator": "PCG64",
