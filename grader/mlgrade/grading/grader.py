@@ -32,7 +32,7 @@ from mlgrade.grading.limits import Limits
 from mlgrade.grading.review import Review, Reviewer
 from mlgrade.plain_text import exercise_message, in_prose
 from mlgrade.results import ExerciseResult, Outcome, Status, TopicResult
-from mlgrade.sandbox.calls import NONE, Sandbox, SandboxError, Session
+from mlgrade.sandbox.calls import Sandbox, SandboxError, Session
 from mlgrade.sandbox.choose import for_others
 from mlgrade.submission import Source
 
@@ -165,10 +165,9 @@ class Grader:
         with closing(self.sandbox.open(source, list(suite.exercises), suite.rules)) as session:
             lender = self._lender_for(suite)
             runs = FollowThrough(suite, session, lender, limits)
-            # A student who checks their own work has nobody to deceive, and is spared a process.
-            is_own = suite.solution is None and self.sandbox.confinement == NONE
-            editor = (lambda: session) if is_own else self._clean_session
-            yield Reviewer(suite, source, self.sandbox, session, editor, runs, lender, limits)
+            yield Reviewer(
+                suite, source, self.sandbox, session, self._clean_session, runs, lender, limits
+            )
 
     def _clean_session(self) -> Session:
         self._editor = self._editor or self.sandbox.open(Source(file="editor", text=""), [])

@@ -28,7 +28,7 @@ from mlgrade.grading.shrinking import shrunk
 from mlgrade.loader.edits.code import Rank
 from mlgrade.loader.loaded import Raised
 from mlgrade.sandbox import repair
-from mlgrade.sandbox.calls import Budget, Call, Reply, Sandbox, SandboxError, Session, Stopped
+from mlgrade.sandbox.calls import NONE, Budget, Call, Reply, Sandbox, SandboxError, Session, Stopped
 from mlgrade.submission import Source
 
 _SECONDS_TO_SHRINK, _SECONDS_TO_CONFIRM, _SECONDS_TO_EDIT = 0.5, 0.25, 5.0
@@ -63,12 +63,17 @@ class Reviewer:
     source: Source
     sandbox: Sandbox
     session: Session
-    editor: Callable[[], Session]
+    clean_session: Callable[[], Session]
     """Gives a process that has run no student's code."""
     runs: FollowThrough
     lender: Lender
     limits: Limits
     _work_for_more: float = WORK_FOR_MORE_EDITS
+
+    @property
+    def is_own_work(self) -> bool:
+        """A student who checks their own work has nobody to deceive, and is spared processes."""
+        return self.suite.solution is None and self.sandbox.confinement == NONE
 
     def examine(self, name: str) -> Review:
         run = self.runs.run_of(name)
@@ -148,6 +153,8 @@ class Reviewer:
         bench = Bench(
             self.suite, name, failed, run_batch, self._tool, verify, solution, bool(stand_ins)
         )
+        # A new process is slow to start there, but only loading a file shows what is forbidden.
+        bench.is_trusted = self.is_own_work and not self.suite.rules.forbidden
         counted = {key: partial(bench.counted, each) for key, each in stand_ins.items()}
         search = Search(bench, effort)
         try:
@@ -175,9 +182,10 @@ class Reviewer:
             return timer.attempt(self.suite, name).passed
 
     def _tool(self, name: str, *arguments: object) -> Any:
+        editor = self.session if self.is_own_work else self.clean_session()
         try:
             with self.limits.extra(_SECONDS_TO_EDIT) as budget:
-                (reply,) = self.editor().run([Call(name, arguments)], budget)
+                (reply,) = editor.run([Call(name, arguments)], budget)
         except Stopped:
             raise GaveUp from None
         if isinstance(reply, Raised):

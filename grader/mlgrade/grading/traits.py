@@ -168,6 +168,7 @@ def _array_measures(array: np.ndarray) -> Iterator[tuple[object, float]]:
     yield "distinct", len(set(map(bytes, np.ascontiguousarray(rows + 0.0)))) == len(rows)
     yield "varied", bool((rows != rows[0]).any(axis=0).all()) or len(rows) == 1
     yield "values", min(2, len(set(array.ravel()[:200].tolist())))
+    yield "exact in binary", not (array * 1024.0 % 1).any()
     yield "sums to 1", bool(array.ndim and (abs(array.sum(axis=-1) - 1) < 1e-9).all())
     if array.ndim == 1:
         yield "rising", bool((array[1:] >= array[:-1]).all())

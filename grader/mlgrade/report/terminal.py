@@ -45,7 +45,9 @@ class Style:
         if is_screen and sys.platform == "win32":
             os.system("")  # Makes an older Windows console heed escape codes.
         columns = os.get_terminal_size(stream.fileno()).columns if is_screen else 0
-        return cls(colour, "utf" in stream.encoding.lower(), min(columns or _WIDEST, _WIDEST))
+        return cls(
+            colour, "utf" in (stream.encoding or "utf-8").lower(), min(columns or _WIDEST, _WIDEST)
+        )
 
     def paint(self, text: str, code: str = "") -> str:
         """All text passes through here, and so cannot steer the terminal."""

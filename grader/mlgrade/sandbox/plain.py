@@ -25,6 +25,7 @@ _MAX_DEPTH = wire.MAX_DEPTH - 4  # Messages wrap the value in a few lists.
 MAX_YIELDS = 300
 """An iterator that gives more than this is taken to be endless."""
 
+_SMALL = 2**63
 _USUAL = frozenset(dtype for dtype in wire.DTYPE_CODES if dtype.kind in "fi")
 
 
@@ -91,7 +92,7 @@ class _Walk:
             return value
         if kind is list:
             return self._items(value, depth)
-        if isinstance(value, Value):
+        if kind is not tuple and isinstance(value, Value):
             return kind(*self._items(astuple(value), depth))
         if isinstance(value, tuple):
             return tuple(self._items(value, depth))
@@ -110,7 +111,12 @@ class _Walk:
             self._spend(sum(map(len, items)))
             if all(map(str.isascii, items)):
                 return list(items)
-        return [item if type(item) is float else self.visit(item, depth + 1) for item in items]
+        return [
+            item
+            if type(item) is float or (type(item) is int and -_SMALL < item < _SMALL)
+            else self.visit(item, depth + 1)
+            for item in items
+        ]
 
     def _stream(self, iterator: Iterator[Any], depth: int) -> Stream:
         # Each item is copied as it comes, since a generator may go on to change it.
@@ -118,7 +124,7 @@ class _Walk:
         return Stream(items[:MAX_YIELDS], endless=len(items) > MAX_YIELDS)
 
     def _integer(self, value: int) -> int | Opaque:
-        if -(2**63) <= value < 2**63:
+        if -_SMALL <= value < _SMALL:
             return value
         self._spend(value.bit_length() // 8)
         return value if value.bit_length() <= wire.MAX_INTEGER_BITS else TOO_LARGE

@@ -63,6 +63,8 @@ class Bench:
     verify: Callable[[Draft], bool]
     solution: str = ""
     has_stand_ins: bool = False
+    is_trusted: bool = False
+    """Whether passing every case in the student's process is proof enough."""
     work: float = 0
     probes: list[Trial] = field(init=False)
     _known: dict[tuple[Trial, object], Outcome] = field(default_factory=dict)
@@ -147,17 +149,19 @@ class Bench:
     def passes_all(self, draft: Draft, steps: int) -> bool:
         """Try every case here, which is cheap, and then in a process of its own."""
         run, exercise = self._edited(draft.text, 20 * steps), self.suite.exercises[self.name]
+        is_sure = self.is_trusted
         for ready in self.suite.checks[self.name]:
             result = attempt(exercise, [ready], run)
             self._report()
             if fault := next(iter(result.faults), result.change):
                 if ran_out(fault):
+                    is_sure = False
                     break
                 if fault.trial not in self.probes:
                     self.probes = [fault.trial, *self.probes][: _MOST_PROBES + 4]
                 return False
         self._verified += 1
-        return self._verified <= _MOST_VERIFIED and self.verify(draft)
+        return is_sure or (self._verified <= _MOST_VERIFIED and self.verify(draft))
 
     def _trial(self, trial: Trial, run: Run, ahead: Reply | None = None) -> Outcome:
         """Most edits do what another did, so a trial of one call is judged once for each reply."""

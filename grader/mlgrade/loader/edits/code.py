@@ -97,6 +97,12 @@ class Code:
         return list(dict.fromkeys([*self.parameters, *stored, *inner]))
 
     @cached_property
+    def indices(self) -> list[str]:
+        """The variables that pick items somewhere in the function."""
+        nodes = (node for node in ast.walk(self.function) if isinstance(node, ast.Subscript))
+        return sorted({node.slice.id for node in nodes if isinstance(node.slice, ast.Name)})
+
+    @cached_property
     def _settings(self) -> dict[str, list[ast.Name]]:
         settings: dict[str, list[ast.Name]] = {}
         for name in self.names:

@@ -434,6 +434,14 @@ def _wrapped(code: Code, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
             yield code.replace(Rank.COMMON, "index", node, f"{text}[:{count}]")
         elif isinstance(node, ast.Name) and not isinstance(parent, ast.Attribute | ast.Call):
             yield code.replace(Rank.RARE, "index", node, f"{text}[{count}]")
+    if (
+        sort in (LIST, ARRAY)
+        and isinstance(node, ast.Name)
+        and not isinstance(parent, ast.Subscript)
+    ):
+        for index in code.indices:
+            if index != node.id and not code.is_unset(index, node.lineno):
+                yield code.replace(Rank.SLIP + (sort == LIST), "index", node, f"{text}[{index}]")
     guesses = [NUMBER, ARRAY] if code.has_arrays else [NUMBER, LIST]
     # What is indexed, or has a method called, is no number, and is mended as a whole.
     is_receiver = isinstance(parent, ast.Attribute | ast.Subscript) and parent.value is node
