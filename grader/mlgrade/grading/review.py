@@ -38,7 +38,7 @@ _EFFORT_FOR_A_POINTER = Effort(Rank.SUGGESTED, 350_000, 280_000)
 """No grade depends on it: a student is checking their work, or the checks gave enough already."""
 _EFFORT_FOR_A_NAMED_MISTAKE = Effort(Rank.SLIP, 100_000, 0)
 """The build found no one edit for it, but this student may have written it otherwise."""
-WORK_FOR_MORE_EDITS = 170_000
+WORK_FOR_MORE_EDITS = 200_000
 """This is for a whole file, since several edits earn no points."""
 _BREAKS_A_RULE = ("ForbiddenImport", "ForbiddenUse")
 

@@ -51,6 +51,11 @@ class Witness(NamedTuple):
     steps: int
     """How many an edit may take on it."""
 
+    @property
+    def tells_where(self) -> bool:
+        """Whether the fault leaves few edits to choose from, as an error does."""
+        return bool(self.trace.crashed_at or self.trace.symptom)
+
 
 @dataclass
 class Bench:

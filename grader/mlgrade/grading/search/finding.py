@@ -20,6 +20,8 @@ from mlgrade.grading.search.drafts import Change, Draft
 from mlgrade.loader.edits.code import BEYOND_A_SLIP, WHOLE_LINE, Edit, Rank
 
 _MOST_EDITS, _MOST_ON_A_LINE = 4, 2
+_MOST_GUESSES = 2
+"""Edits that no error called for. With more, they would write another answer, and mend nothing."""
 _MOST_CHILDREN, _MOST_ALIKE, _PROBES_FOR_A_LOOK = 10, 3, 5
 _COST_OF_AN_EDIT, _COST_OF_A_REPEAT = 0.05, 0.15
 _LEAST_PROMISE, _LEAST_AMONG_ARRAYS = 0.2, 0.5
@@ -53,6 +55,7 @@ class _Waiting(NamedTuple):
     order: int
     draft: Draft
     oddness: float
+    guesses: int
 
 
 _Tried = list[tuple[Edit, Outcome]]
@@ -105,19 +108,23 @@ class Search:
         limit, self._trials = bench.work + work, bench.probes[:_PROBES_FOR_A_LOOK]
         tried = tried + self._sift(start, wider, witness, limit) + self._rewrite(start, witness)
         self._seen[self._behaviours(self._look_at([start], witness)[0])] = _MOST_ALIKE
-        self._queue(start, 0, witness, tried)
+        self._queue(_Waiting(0, 0, start, 0, 0), witness, tried)
         while self._waiting and bench.work < limit:
-            *_, draft, oddness = heapq.heappop(self._waiting)
-            if seen := bench.watch(draft):
-                edits = bench.edits(draft, seen, (Rank.OPERATOR, Rank.COMMON))
-                edits = [edit for edit in edits if _has_room(draft, edit)]
-                tried = self._sift(draft, edits, seen, min(limit, bench.work + work / 3))
-                self._rewrite(draft, seen)
-                is_last = (
-                    draft.changes[0].kind == WHOLE_LINE or len(draft.changes) + 1 == _MOST_EDITS
-                )
-                if not is_last and bench.work < limit:
-                    self._queue(draft, oddness, seen, tried)
+            self._edit_again(heapq.heappop(self._waiting), min(limit, bench.work + work / 3))
+
+    def _edit_again(self, waiting: _Waiting, limit: float) -> None:
+        draft = waiting.draft
+        witness = self.bench.watch(draft)
+        if witness is None or (waiting.guesses == _MOST_GUESSES and not witness.tells_where):
+            return
+        edits = self.bench.edits(draft, witness, (Rank.OPERATOR, Rank.COMMON))
+        tried = self._sift(
+            draft, [each for each in edits if _has_room(draft, each)], witness, limit
+        )
+        if not witness.tells_where:
+            self._rewrite(draft, witness)
+        if draft.changes[0].kind != WHOLE_LINE and len(draft.changes) + 1 < _MOST_EDITS:
+            self._queue(waiting, witness, tried)
 
     def _rewrite(self, draft: Draft, witness: Witness) -> _Tried:
         """A line written anew goes with one small edit at most, so most of the code stays."""
@@ -155,8 +162,9 @@ class Search:
                 ]
         return edits
 
-    def _queue(self, draft: Draft, oddness: float, witness: Witness, tried: _Tried) -> None:
+    def _queue(self, parent: _Waiting, witness: Witness, tried: _Tried) -> None:
         """Take a closer look at the best of a draft's edits, and let them wait their turn."""
+        draft, guesses = parent.draft, parent.guesses + (not witness.tells_where)
         best = list(islice(self._best(draft, witness, tried), _MOST_CHILDREN))
         children = {each: draft.edited(each.edit) for each in best}
         seen = [each for each in best if not each.is_hidden]
@@ -169,8 +177,10 @@ class Search:
                     self._seen[key] - 1
                 )
                 worth = max(closer, worth) if rated.edit.rank == Rank.SURE else closer
-            odd = oddness + rated.oddness
-            heapq.heappush(self._waiting, _Waiting(odd - worth, next(self._order), child, odd))
+            odd = parent.oddness + rated.oddness
+            heapq.heappush(
+                self._waiting, _Waiting(odd - worth, next(self._order), child, odd, guesses)
+            )
 
     def _best(self, draft: Draft, witness: Witness, tried: _Tried) -> Iterator[_Rated]:
         """The edits that did something new, best first, with only a few that did the same."""
@@ -178,6 +188,7 @@ class Search:
         rated = []
         for edit, (fault, behaviour) in tried:
             is_new = behaviour != witness.behaviour or edit.rank == Rank.SURE
+            is_new &= edit.kind != WHOLE_LINE or not promise.is_hidden(fault)
             if is_new and (worth := promise.first_look(edit, fault, witness, draft)) > least:
                 oddness = promise.oddness(edit, draft.text) + _COST_OF_AN_EDIT
                 rated.append(_Rated(edit, worth, oddness, behaviour, promise.is_hidden(fault)))

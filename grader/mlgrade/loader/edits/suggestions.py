@@ -8,8 +8,9 @@ import ast
 import copy
 from collections.abc import Iterator, Sequence
 
+from mlgrade.loader.edits.calls import with_argument
 from mlgrade.loader.edits.code import Code, Edit, Function, Rank, called_name, size
-from mlgrade.loader.edits.expressions import is_value, with_argument
+from mlgrade.loader.edits.expressions import is_value
 from mlgrade.loader.edits.slips import nodes_in
 from mlgrade.loader.edits.statements import inserted
 
