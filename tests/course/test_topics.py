@@ -1,6 +1,8 @@
+import ast
 import inspect
 import pickle
 import re
+from copy import deepcopy
 from itertools import cycle
 
 import pytest
@@ -9,6 +11,7 @@ from mlgrade import Student
 from mlgrade.authoring.variants import with_mistake
 from mlgrade.cases.suite import public_suite
 from mlgrade.course.catalog import find_course
+from mlgrade.sandbox.values import ITSELF
 from support.grading import TOPICS, answer, grade, losses, suite_of
 
 
@@ -119,6 +122,59 @@ def test_memorising_the_public_cases_earns_nothing(topic):
     result = grade(text, topic, explain=False)
     scores = {name: each.score for name, each in result.exercises.items()}
     assert {name: score for name, score in scores.items() if score} == {}
+
+
+# It looks up all that has been done to the object so far. Otherwise it repeats a public answer.
+REMEMBERING_CLASS = """
+class {name}:
+    def __init__(self, *arguments):
+        self.history = key_of(arguments)
+
+    def __getattr__(self, name):
+        def step(*arguments):
+            self.history += name + key_of(arguments)
+            value = ANSWERS.get(("{name}", self.history), GUESSES.get(("{name}", name)))
+            return self if isinstance(value, str) else value
+
+        return step() if name in ATTRIBUTES else step
+"""
+
+
+@pytest.mark.parametrize("topic", ["pca", "trees", "neural_networks"])
+def test_memorising_what_a_class_does_in_public_earns_nothing(topic):
+    names, answers, guesses, attributes = {}, {}, {}, set()
+    exec(REMEMBERING, names)
+
+    def ask(call):
+        own = TOPICS[topic].solution_names()[call.function](*call.arguments)
+        value, history = own, names["key_of"](call.arguments)
+        for step in call.steps:
+            value = getattr(own, step.name)
+            value = value if step.is_attribute else value(*step.arguments)
+            history += step.name + names["key_of"](step.arguments)
+            attributes.update([step.name] * step.is_attribute)
+            said = "itself" if value is own else deepcopy(value)
+            answers[call.function, history] = guesses[call.function, step.name] = said
+        return ITSELF if value is own else value
+
+    public = public_suite(TOPICS[topic])
+    classes = [each for each in public.topic.exercises if inspect.isclass(each.stub)]
+    for trial in (t for each in classes for r in public.checks[each.name] for t in r.trials):
+        trial.check.run(Student(ask, trial.playback()), trial.case)
+    known = pickle.dumps((answers, guesses, attributes))
+    text = f"{REMEMBERING}\nANSWERS, GUESSES, ATTRIBUTES = pickle.loads({known!r})\n"
+    text += "".join(REMEMBERING_CLASS.format(name=each.name) for each in classes)
+    in_public = grade(text, topic, suite=public, explain=False)
+    assert in_public.score == sum(each.points for each in classes)
+    assert grade(text, topic, explain=False).score == 0
+
+
+def test_a_smaller_case_keeps_numbers_that_add_up_exactly():
+    body = "return int((np.cumsum(shares) <= wanted).sum()) + 1"
+    shown = grade(answer("pca", components_needed=body), "pca", only=["components_needed"])
+    inputs = shown.exercises["components_needed"].failure.inputs
+    shares = ast.literal_eval(inputs[0].removeprefix("shares = "))
+    assert [64 * each % 1 for each in shares] == [0] * len(shares)
 
 
 def test_a_penalised_intercept_keeps_the_same_share_everywhere():

@@ -5,9 +5,11 @@ from dataclasses import replace
 import pytest
 
 from mlgrade.grading.review import WORK_FOR_MORE_EDITS
+from mlgrade.grading.search import bench
 from mlgrade.grading.search import finding as search
+from mlgrade.grading.search.drafts import Change
 from mlgrade.submission import Cell, Source
-from support.grading import shared_grader
+from support.grading import answer, grade, shared_grader, suite_of
 
 UNIQUE = """
 kept = []
@@ -35,6 +37,8 @@ def marked_line(desk, name, body, **options):
         ("return kept", "print(kept)", "print(kept)", "returned"),
         ("kept = []", "kept = []\nitems = sorted(items)", "items = sorted(items)", "call"),
         ("in items:", "in items[1:]:", "for item in items[1:]:", "index"),
+        ("not in", "!=", "if item != kept:", "comparison"),
+        ("return kept", "return list(kept.extend([]))", "return list(kept.extend([]))", "returns"),
         ("kept = []", "kept = items[:1]\nitems[0]", "items[0]", "needed"),
     ],
 )
@@ -67,6 +71,124 @@ def test_a_pair_of_edits_gives_lines_and_no_points(homework):
     result, found = marked_line(homework, "unique", body)
     assert result.slip.startswith(f"A few small changes, on line {result.line} and line")
     assert (found, result.credit) == ("if item not in kepp:", "")
+
+
+IN_PLACE = """
+left, i = list(items), 0
+while i < len(left):
+    if left[i] in left[:i]:
+        del left[i]
+    i += 1
+return left
+"""
+SWAPPING = """
+for i in range(len(people)):
+    for j in range(i):
+        if people[j][1] < people[i][1]:
+            people[i] = people[j]
+            people[j] = people[i]
+return people
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "line", "advice"),
+    [
+        ("unique", IN_PLACE, "i += 1", "where the statement stands"),
+        ("oldest_first", SWAPPING, "people[i] = people[j]", "overwritten"),
+        (
+            "snapped",
+            "rows = nearest(X, centres)\nfirst = centres[rows][0]\nreturn centres + 0 * first",
+            "return centres + 0 * first",
+            "index",
+        ),
+    ],
+)
+def test_a_missing_else_spare_value_or_index_is_one_edit(homework, name, body, line, advice):
+    result, found = marked_line(homework, name, body)
+    assert (found, result.score) == (line, 5)
+    assert advice in result.slip
+
+
+CHAIN_OF_ERRORS = """
+kept = []
+for item in items:
+    if x not in kept:
+        kept += x
+    return kept
+"""
+KEEPS_THE_AGE = """
+left, ranked = list(people), []
+while left:
+    oldest = left[0][1]
+    for person in left:
+        if person[1] > oldest:
+            oldest = person[1]
+    left.remove(oldest)
+    ranked.append(oldest)
+return ranked
+"""
+REMOVES_THE_FIRST = """
+for item in items:
+    while items.count(item) > 1:
+        items.remove(item)
+return items
+"""
+TWO_AXES = "low = X.min(axis=1)\nhigh = X.max(axis=1)\nreturn low, X.mean(axis=0), high"
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "advice"),
+    [
+        ("unique", CHAIN_OF_ERRORS, ["names", "type", "indented"]),
+        ("oldest_first", KEEPS_THE_AGE, ["what the variable holds"]),
+        ("unique", REMOVES_THE_FIRST, ["equal items", "copy"]),
+        ("summary", TWO_AXES, ["more than once"]),
+    ],
+)
+def test_several_faults_are_followed_to_their_lines(homework, name, body, advice):
+    result = homework.one(name, body, suite=homework.public)
+    assert result.slip.startswith("A few small changes")
+    assert [each for each in advice if each not in result.slip] == []
+    assert "slip" not in result.credit
+
+
+def test_a_line_that_needs_writing_anew_is_shown_and_earns_nothing():
+    lines = ["errors = predict(X, theta) - y", "total = np.abs(errors).max() + y.std()"]
+    body = "\n".join([*lines, "return total"])
+    suite = replace(
+        suite_of("linear_regression"),
+        solution=answer(cost="r = predict(X, theta) - y\nreturn float(r @ r) / (2 * len(y))"),
+    )
+    text = answer(cost=body)
+    result = grade(text, suite=suite, only=["cost"]).exercises["cost"]
+    assert text.split("\n")[result.line - 1].strip() in (lines[1], "return total")
+    assert result.slip.startswith(f"Writing line {result.line} anew")
+    assert result.score < result.max / 2
+
+
+def test_the_whole_solution_is_never_tried_as_a_line(homework):
+    result = homework.one("unique", "count = len(items) * 3\nreturn [count - 1, count % 7]")
+    assert (result.score, result.line) == (0, None)
+
+
+def test_slow_work_goes_to_a_person_though_a_line_would_make_it_quick(homework, monkeypatch):
+    monkeypatch.setattr(search.Search, "find", lambda *_: (Change(1, "line"),))
+    text = homework.text(price="return sum(4711 for _ in range(10**9)) // 10**9 * count")
+    topic = homework.grade(text, only=["price"], patience=0.05)
+    assert topic.exercises["price"].line == 1
+    assert "may be slow but right" in topic.doubts[0]
+
+
+def test_an_edit_that_makes_a_matrix_infinite_does_not_stall_the_search(monkeypatch):
+    monkeypatch.setattr(bench, "_MOST_CRASHES", 0)
+    body = """
+        E = np.eye(X.shape[1])
+        E[0, 0] = 0
+        return np.linalg.pinv(X.T @ X + lam * E) @ X.T @ np.tanh(y).cumsum()
+    """
+    result = grade(answer("regularization", ridge=body), "regularization", only=["ridge"])
+    assert (result.exercises["ridge"].outcome, result.doubts) == ("failed", ())
 
 
 def test_an_endless_loop_is_mended_by_counting_steps(homework):

@@ -90,6 +90,15 @@ def test_a_generator_goes_on_from_where_it_was():
     assert copy.permutation(20).tolist() == rng.permutation(20).tolist()
 
 
+def test_generators_spawn_children_that_repeat_and_differ():
+    def children(seed):
+        rng = wire.decode(wire.encode(np.random.default_rng(seed)))
+        return [each.random() for each in (*rng.spawn(2), *rng.spawn(1))]
+
+    assert children(1) == children(1)
+    assert len({*children(1), *children(2)}) == 6
+
+
 def extension(kind, size, shape, items=b""):
     header = struct.pack(f"<cHB{len(shape)}I", kind, size, len(shape), *shape)
     return msgpack.encode(msgpack.Ext(1, header + items))

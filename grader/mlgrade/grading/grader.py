@@ -115,7 +115,8 @@ class Grader:
 
     def is_slip(self, suite: Suite, source: Source, name: str) -> bool:
         """Whether one small edit makes this exercise right. For the build, of a named mistake."""
-        unnamed = dataclasses.replace(suite, mistakes={})
+        # The verdict must hold for any share that an assignment may give a slip.
+        unnamed = dataclasses.replace(suite, mistakes={}, slip_credit=1)
         with self._reviewing(unnamed, source, Limits(unnamed, source.text)) as reviewer:
             reviewer.mend(name, review := Review(), thoroughly=False)
         return review.is_slip
@@ -223,7 +224,7 @@ def _doubts(
 ) -> Iterator[str]:
     lost = [name for name, each in results.items() if each.score != each.max]
     # Code that one edit mends was wrong, and not just slow.
-    if slow := [name for name in lost if runs[name].timed_out and not reviews[name].changes]:
+    if slow := [name for name in lost if runs[name].timed_out and not reviews[name].is_slip]:
         yield f"{in_prose(slow)} lost points to the time limit, and may be slow but right."
     if unsure := [name for name in lost if reviews[name].is_unsure and name not in slow]:
         yield f"The search for a slip in {in_prose(unsure)} was cut short, and a slip keeps points."
