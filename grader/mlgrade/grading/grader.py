@@ -48,6 +48,8 @@ class Options(TypedDict, total=False):
     """A reading of `time.monotonic` by which to finish. What is not run by then has timed out."""
     explain: bool
     """False runs the checks alone: there is no failure to show, and no search for a slip."""
+    shrink: bool
+    """False shows a failing case as it is stored, which changes no score."""
 
 
 class GradingReport(NamedTuple):
@@ -103,11 +105,11 @@ class Grader:
         chosen = options.get("only") or [exercise.name for exercise in suite.topic.exercises]
         names = [name for name in suite.exercises if name in chosen]
         with suppress(SandboxError):
-            return self._report(suite, source, names, limits, options.get("explain", True))
+            return self._report(suite, source, names, limits, options)
         self._close_sandbox()
         self._sandbox = self._background.submit(self._start)
         try:
-            return self._report(suite, source, names, limits, options.get("explain", True))
+            return self._report(suite, source, names, limits, options)
         except SandboxError as error:
             failed = {name: _grader_error(suite, name) for name in names}
             errors = (f"{suite.name}: {_describe(error)}",)
@@ -126,8 +128,9 @@ class Grader:
         self._background.shutdown()
 
     def _report(
-        self, suite: Suite, source: Source, names: list[str], limits: Limits, explains: bool
+        self, suite: Suite, source: Source, names: list[str], limits: Limits, options: Options
     ) -> GradingReport:
+        explains, shrinks = options.get("explain", True), options.get("shrink", True)
         reviews: dict[str, Review] = {}
         exercises: dict[str, ExerciseResult] = {}
         errors: dict[str, str] = {}
@@ -135,7 +138,7 @@ class Grader:
             runs, explainer = reviewer.runs, Explainer(suite, source, reviewer.session.loaded)
 
             def examine(name: str) -> None:
-                reviews[name] = reviewer.examine(name) if explains else Review()
+                reviews[name] = reviewer.examine(name, shrink=shrinks) if explains else Review()
 
             def write_up(name: str) -> None:
                 if explains:

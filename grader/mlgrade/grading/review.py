@@ -75,7 +75,7 @@ class Reviewer:
         """A student who checks their own work has nobody to deceive, and is spared processes."""
         return self.suite.solution is None and self.sandbox.confinement == NONE
 
-    def examine(self, name: str) -> Review:
+    def examine(self, name: str, *, shrink: bool) -> Review:
         run = self.runs.run_of(name)
         if run.attempt is None or run.attempt.first_to_fix is None or run.attempt.is_unwritten:
             return Review()
@@ -86,6 +86,8 @@ class Reviewer:
             review.diagnosis = diagnose(self.suite, name, run.attempt, code)
         named = self._named(review)
         review.is_slip = bool(named and named.slip and not run.attempt.is_placeholder)
+        if not shrink:
+            return review
         # The values are a student's, and no surprise in them may turn a score into a grader error.
         with _only_feedback():
             fully = named is None or fault.trial.hidden

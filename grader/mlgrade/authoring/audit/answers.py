@@ -94,7 +94,7 @@ class AnswerAudit:
                 bodies += [f"return {parameter}" for parameter in exercise.parameters]
             for body in bodies:
                 text = with_body(suite.solution or "", name, body)
-                result = self._grade(suite, text, only=[name]).exercises[name]
+                result = self._grade(suite, text, only=[name], shrink=False).exercises[name]
                 if result.score:
                     yield f"`{body}` earns {result.score:g} of {result.max:g} in {name}"
 

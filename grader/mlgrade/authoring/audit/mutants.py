@@ -5,9 +5,9 @@ axes or transposes. Here a mutant is only text for the sandbox.
 """
 
 import ast
-import copy
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from mlgrade.authoring.stubs import solution_blocks
@@ -35,8 +35,7 @@ def mutants_of(solution: str) -> Iterator[Mutant]:
         lines = set(range(definition.lineno, (definition.end_lineno or 0) + 1))
         is_helper = definition.name.startswith("_") or not marked
         texts = {ast.unparse(definition)}
-        for statement, changed, mutated in _mutations(definition, lines if is_helper else marked):
-            text = ast.unparse(mutated)
+        for statement, changed, text in _mutations(definition, lines if is_helper else marked):
             if text not in texts:
                 texts.add(text)
                 name = f"{definition.name}: {statement} → {changed}"
@@ -47,7 +46,7 @@ def mutants_of(solution: str) -> Iterator[Mutant]:
 
 def _mutations(
     function: ast.FunctionDef | ast.ClassDef, lines: set[int]
-) -> Iterator[tuple[str, str, ast.AST]]:
+) -> Iterator[tuple[str, str, str]]:
     body = function.body[1:] if ast.get_docstring(function) else function.body
     for node, parent in nodes_in(body, function):
         if getattr(node, "lineno", 0) not in lines:
@@ -55,8 +54,25 @@ def _mutations(
         # The context makes the name tell one constant from another.
         context = parent if isinstance(node, ast.Constant) else node
         for replacement in slips_of(node):
-            changed = copy.deepcopy(context, {id(node): replacement})
-            yield _brief(context), _brief(changed), copy.deepcopy(function, {id(node): replacement})
+            with _swapped(parent, node, replacement):
+                changed = _brief(replacement if context is node else context)
+                text = ast.unparse(function)
+            yield _brief(context), changed, text
+
+
+@contextmanager
+def _swapped(parent: ast.AST, node: ast.AST, replacement: ast.AST) -> Iterator[None]:
+    """Copying the tree for each mutant would take most of the time."""
+    fields = dict(ast.iter_fields(parent))
+    for name, value in fields.items():
+        if value is node:
+            setattr(parent, name, replacement)
+        elif isinstance(value, list):
+            setattr(parent, name, [replacement if each is node else each for each in value])
+    try:
+        yield
+    finally:
+        vars(parent).update(fields)
 
 
 def _brief(node: ast.AST) -> str:

@@ -55,12 +55,13 @@ def audit_topic(
 
     # The code is the author's own, so it may run even where nothing can confine it.
     with closing(Grader.confined(trust=True)) as grader:
-        if mutants:
-            _audit_mutants(files, _for_the_solution(suite), grader, findings, some)
+        # These go first: a reply that has passed before is not judged, nor its error noted, again.
         answers = AnswerAudit(
             files, grader, findings, some(list(suite.mistakes)), conventions.changed
         )
         answers.run(_for_the_solution(suite), "stored cases")
+        if mutants:
+            _audit_mutants(files, _for_the_solution(suite), grader, findings, some)
         for draw in range(2, draws + 1):
             public = make_store(files, 2 * draw, hidden=False)
             hidden = make_store(files, 2 * draw + 1, hidden=True, public=public)

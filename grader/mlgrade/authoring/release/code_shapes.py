@@ -149,6 +149,8 @@ class _Matcher:
         self._bound: dict[str, str] = {}
 
     def fits(self, pattern: object, code: object) -> bool:
+        if type(pattern) is not type(code) and type(pattern) in _OPERATIONS:
+            return False  # Nearly every attempt ends here, and the cases below are slow to try.
         match pattern, code:
             case list(), list():
                 return len(pattern) == len(code) and all(map(self.fits, pattern, code))
