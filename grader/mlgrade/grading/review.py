@@ -161,8 +161,8 @@ class Reviewer:
         search = Search(bench, effort)
         try:
             return search.find(draft)
-        except GaveUp:
-            if search.work_for_one is None:
+        except Exception as error:
+            if search.work_for_one is None or isinstance(error, SandboxError):
                 raise
             return ()  # No one edit works, and only that would have earned points.
         finally:

@@ -87,15 +87,15 @@ class Conversation(Peer):
                 self._budget.seconds -= process.meter.take()
                 self._computing = computing
                 return kind, payload
-            if self._limits is None:
-                self._own_time = time.thread_time()
-                self._limits = _CallbackLimits(self._check_callback)
             if time.monotonic() - self._watched_at >= process.meter.leeway:
                 self._charge_own_time()
                 self.watch(False)
             if known := self._remembered(payload):
                 kind, payload = frames.RESULT, known
                 continue
+            if self._limits is None:
+                self._own_time = time.thread_time()
+                self._limits = _CallbackLimits(self._check_callback)
             if self._nesting >= MAX_NESTING:
                 raise OverLimit("it nested its calls to the functions it was given too deeply")
             self._nesting += 1
@@ -123,8 +123,9 @@ class Conversation(Peer):
             raise OverLimit(limit)
 
     def _charge_own_time(self) -> None:
-        earlier, self._own_time = self._own_time, time.thread_time()
-        self._budget.seconds -= self._own_time - earlier
+        if self._limits:
+            earlier, self._own_time = self._own_time, time.thread_time()
+            self._budget.seconds -= self._own_time - earlier
 
     def _check_callback(self) -> None:
         if self._computing and time.thread_time() - self._own_time > self._budget.seconds:

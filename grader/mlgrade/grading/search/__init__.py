@@ -9,7 +9,7 @@ Three processes take part, and none of them is this one, which never parses a st
    submission is. Whatever the student's process learned or faked in step 2 is of no use there.
 
 `drafts` holds the text that is edited, and `bench` runs it. `finding` chooses what to try: every
-single edit, and then further edits of the drafts that `promise` rates highest.
+single edit, and then further edits of the drafts in the `queue`, which `promise` rates.
 
 The search is bounded by work, counted from calls, characters compiled and lines run. The clock is
 only a backstop, for code that sleeps or is stuck in a library.

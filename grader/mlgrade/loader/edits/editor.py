@@ -32,7 +32,7 @@ def edits_of(
     """The edits of the functions and classes in `text`. There are none for a placeholder.
 
     Where the text has been edited already, and an error or a missing result hides the rest, only
-    that is mended. So few edits can do it that the rarer ones are worth trying too.
+    the lines that may be to blame for that are edited.
     """
     functions = list(functions_in(ast.parse(text)))
     if not any(map(does_work, functions)):

@@ -91,6 +91,6 @@ def _difference(old: str, edit: Edit) -> tuple[str, str]:
 def _apart(edits: set[Edit]) -> list[Edit]:
     """In the order of the text, without those that overlap."""
     apart: list[Edit] = []
-    for edit in sorted(edits, key=lambda edit: edit[3:]):
+    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end, edit.text, edit)):
         apart += [edit] * (not apart or edit.start >= apart[-1].end)
     return apart
