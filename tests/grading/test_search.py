@@ -9,7 +9,7 @@ from mlgrade.grading.search import bench
 from mlgrade.grading.search import finding as search
 from mlgrade.grading.search.drafts import Change
 from mlgrade.submission import Cell, Source
-from support.grading import answer, grade, shared_grader, suite_of
+from support.grading import answer, grade, shared_grader
 
 UNIQUE = """
 kept = []
@@ -69,7 +69,7 @@ def test_check_finds_slips_in_arrays_without_the_solution(polygons, name, body, 
 def test_a_pair_of_edits_gives_lines_and_no_points(homework):
     body = UNIQUE.replace("in kept", "in kepp").replace("append(item)", "append(iten)")
     result, found = marked_line(homework, "unique", body)
-    assert result.slip.startswith(f"A few small changes, on line {result.line} and line")
+    assert result.slip.startswith(f"A few changes make this pass. On line {result.line}, look at")
     assert (found, result.credit) == ("if item not in kepp:", "")
 
 
@@ -148,23 +148,20 @@ TWO_AXES = "low = X.min(axis=1)\nhigh = X.max(axis=1)\nreturn low, X.mean(axis=0
 )
 def test_several_faults_are_followed_to_their_lines(homework, name, body, advice):
     result = homework.one(name, body, suite=homework.public)
-    assert result.slip.startswith("A few small changes")
+    assert result.slip.startswith("A few changes")
     assert [each for each in advice if each not in result.slip] == []
     assert "slip" not in result.credit
 
 
 def test_a_line_that_needs_writing_anew_is_shown_and_earns_nothing():
-    lines = ["errors = predict(X, theta) - y", "total = np.abs(errors).max() + y.std()"]
-    body = "\n".join([*lines, "return total"])
-    suite = replace(
-        suite_of("linear_regression"),
-        solution=answer(cost="r = predict(X, theta) - y\nreturn float(r @ r) / (2 * len(y))"),
-    )
-    text = answer(cost=body)
-    result = grade(text, suite=suite, only=["cost"]).exercises["cost"]
-    assert text.split("\n")[result.line - 1].strip() in (lines[1], "return total")
+    """The solution's last line would pass too, by leaving the faulty one unused."""
+    faulty = "squared = np.abs(gaps).max(axis=0) + 1"
+    body = f"gaps = X[:, None] - centroids\n{faulty}\nreturn squared.argmin(axis=1)"
+    text = answer("kmeans", assign=body)
+    result = grade(text, "kmeans", only=["assign"]).exercises["assign"]
+    assert text.split("\n")[result.line - 1].strip() == faulty
     assert result.slip.startswith(f"Writing line {result.line} anew")
-    assert result.score < result.max / 2
+    assert result.score == 0
 
 
 def test_the_whole_solution_is_never_tried_as_a_line(homework):

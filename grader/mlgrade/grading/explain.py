@@ -183,16 +183,16 @@ class Explainer:
         return one_line(name) if name.endswith(".py") else f"{self._suite.name}.py"
 
     def _slip(self, changes: tuple[Change, ...]) -> str:
-        changes = tuple(sorted(changes))
-        place = " and ".join(dict.fromkeys(self._line(change.line) for change in changes))
-        advice = (_ADVICE.get(each.kind, f"Look at the {each.kind}.") for each in changes)
+        place = self._line(changes[0].line)
         if is_one_change(changes):
-            return f"One change on {place} makes this pass. {next(advice)}"
+            return f"One change on {place} makes this pass. {_advice(changes[0].kind)}"
         if [each.kind for each in changes] == [WHOLE_LINE]:
             return f"Writing {place} anew makes this pass. The other lines can stay as they are."
-        if any(change.kind in SPREAD for change in changes):
-            place += " and below"
-        return f"A few small changes, on {place}, make this pass. {' '.join(dict.fromkeys(advice))}"
+        sentences = []
+        for line, kind in sorted(set(changes)):
+            place, advice = self._line(line) + " and below" * (kind in SPREAD), _advice(kind)
+            sentences.append(f"On {place}, {advice[0].lower()}{advice[1:]}")
+        return f"A few changes make this pass. {' '.join(sentences)}"
 
     def _line(self, line: int) -> str:
         place = self._source.place(line).removeprefix(f"{self._source.file}, ")
@@ -228,6 +228,10 @@ class Explainer:
     def _at(self, line: int | None, message: str) -> str:
         message = shortened(one_line(message), 600)
         return f"{one_line(self._source.place(line))}: {message}" if line else message
+
+
+def _advice(kind: str) -> str:
+    return _ADVICE.get(kind, f"Look at the {kind}.")
 
 
 def _outcome(fault: Fault | None) -> Outcome:

@@ -10,10 +10,12 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import islice, permutations
 
-from mlgrade.loader.edits.code import WHOLE_LINE, Code, Edit, Function, Rank, Trace
+from mlgrade.loader.edits.code import WHOLE_LINE, Code, Edit, Function, Rank, Trace, size
 from mlgrade.loader.edits.statements import blocks
 
 _MOST_NAMINGS, _MOST_COMPARED, _MOST_LINES = 60, 4000, 150
+_LEAST_STEP = 4
+"""In nodes of the syntax tree."""
 _NAME = re.compile(r"(?<![.\w])[A-Za-z_]\w*(?![\w=])")
 _TOKEN = re.compile(r"\w+|\S")
 
@@ -29,7 +31,7 @@ def rewritten_lines(code: Code, right: Function) -> list[Edit]:
     mine = [name for name in code.variables if name in stored]
     results = {each.value for each in ast.walk(right) if isinstance(each, ast.Return)}
     texts: dict[str, list[str]] = {}
-    for role, part in _parts(solution.body):
+    for role, part in (*_parts(solution.body), *_steps(solution.body)):
         text = ast.unparse(part)
         used = [name for name in theirs if name in _NAME.findall(text)]
         if isinstance(part, ast.Name) or (part in results and not used and "self" not in text):
@@ -45,7 +47,9 @@ def rewritten_lines(code: Code, right: Function) -> list[Edit]:
         (part, text)
         for role, part in _parts(code.body)
         if code.ran(part)
+        for needed in [_read_only_by(code, part)]
         for text in dict.fromkeys(texts.get(role, ()))
+        if needed.issubset(_NAME.findall(text))
     )
     ranked = sorted(
         islice(options, _MOST_COMPARED), key=lambda each: -_likeness(code.source(each[0]), each[1])
@@ -69,6 +73,29 @@ def _parts(body: list[ast.stmt]) -> Iterator[tuple[str, _Part]]:
                     yield "statement", statement
                 case ast.Expr():
                     yield "statement", statement
+
+
+def _steps(body: list[ast.stmt]) -> Iterator[tuple[str, _Part]]:
+    """The larger pieces of each value, since the student may give one a line of its own."""
+    for role, part in _parts(body):
+        for node in ast.walk(part) if role == "value" else ():
+            is_step = isinstance(node, ast.Call | ast.BinOp) and size(node) >= _LEAST_STEP
+            if is_step and isinstance(node, ast.expr) and not _is_all_of(node, part):
+                yield role, node
+
+
+def _is_all_of(node: ast.expr, whole: _Part) -> bool:
+    """Whether the whole adds no more to it than a conversion such as `float` does."""
+    return size(whole) - size(node) <= 2
+
+
+def _read_only_by(code: Code, part: _Part) -> set[str]:
+    """If the new line did without these, it would only get round the lines that set them."""
+    inside = set(ast.walk(part))
+    reads = [name for name in code.names if isinstance(name.ctx, ast.Load)]
+    elsewhere = {name.id for name in reads if name not in inside}
+    own = {name.id for name in reads if name in inside}.intersection(code.variables)
+    return own - elsewhere - set(code.parameters)
 
 
 def _renamed(text: str, names: dict[str, str]) -> str:
