@@ -2,7 +2,6 @@
 
 import dataclasses
 import hashlib
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -100,8 +99,12 @@ class Suite:
     def exercises(self) -> dict[str, Exercise]:
         return {exercise.name: exercise for exercise in (*self.topic.exercises, *self.topic.lab)}
 
-    def helpers_of(self, name: str) -> Iterator[str]:
-        return self.topic.helpers_of(name)
+    def helpers_of(self, name: str) -> tuple[str, ...]:
+        return self._helpers[name]
+
+    @cached_property
+    def _helpers(self) -> dict[str, tuple[str, ...]]:
+        return {name: tuple(self.topic.helpers_of(name)) for name in self.exercises}
 
 
 def public_suite(files: TopicFiles) -> Suite:

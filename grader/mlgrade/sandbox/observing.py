@@ -142,7 +142,8 @@ class Caller:
         return Returned(value if own is _NO_OBJECT else copied(value), changed)
 
     def _revived(self, value: Any) -> Any:
-        return value if _quick_snapshot(value) is not None else live(value, self._namespace)
+        is_plain = type(value) is ndarray or _quick_snapshot(value) is not None
+        return value if is_plain else live(value, self._namespace)
 
     def _revive(self, arguments: Any, keys: Iterable[int | str]) -> list[object]:
         """Put real objects in place of plain data, and return a snapshot of each argument."""

@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from numpy import ndarray
+
 from mlgrade.cases.likeness import alike, error_of, in_canonical_form
 from mlgrade.cases.store import Fingerprint
 from mlgrade.course.model import Exercise
 from mlgrade.grading.checks import Attempt, FirstCall, Verdict, value_of
+from mlgrade.sandbox import wire
 from mlgrade.sandbox.calls import Call, Reply, Returned
 
 ONE_STEP_SHORT = "one_step_short"
@@ -41,6 +44,11 @@ class Probe:
     def error(self) -> str:
         return error_of(self.reply)
 
+    @cached_property
+    def _encoded(self) -> bytes | None:
+        """An array that is the recorded one to the last bit needs no slow comparison."""
+        return wire.encode(self.value) if isinstance(self.value, ndarray | float) else None
+
     @property
     def value(self) -> Any:
         return self.reply.value if isinstance(self.reply, Returned) else None
@@ -52,7 +60,7 @@ class Probe:
     def gave(self, recorded: Fingerprint) -> bool:
         if self.error or recorded.error:
             return self.error == recorded.error
-        return alike(self.value, value_of(recorded))
+        return self._encoded == recorded.value or alike(self.value, value_of(recorded))
 
 
 def probes_of(exercise: Exercise, attempt: Attempt) -> list[Probe]:

@@ -17,13 +17,14 @@ def matching_throughout(mistakes: Mistakes, probes: Sequence[Probe]) -> Diagnosi
     """The one mistake that behaves as the student's function does on every probe."""
 
     def same_values(name: str) -> bool:
-        return _is_telling(name, probes) and _agrees(name, probes)
+        return _agrees(name, probes) and _is_telling(name, probes)
 
     def same_changes(name: str) -> bool:
         return all(probe.changed == probe.wrong.get(name, probe.right).changed for probe in probes)
 
-    return _only(mistakes, lambda name: same_changes(name) and same_values(name)) or _only(
-        mistakes, lambda name: same_values(name) and not all(probe.is_right for probe in probes)
+    fitting = {name: each for name, each in mistakes.items() if same_values(name)}
+    return _only(fitting, same_changes) or _only(
+        fitting, lambda _: not all(probe.is_right for probe in probes)
     )
 
 
