@@ -96,6 +96,10 @@ class Bench:
         self.work += _PER_STAND_IN
         return stand_in(*given, **named)
 
+    def work_of(self, steps: int) -> float:
+        """Calls of stand-ins are counted as they come, so the steps between are ordinary ones."""
+        return steps * (_PER_ARRAY_STEP if self.has_stand_ins else self._per_step)
+
     def batch_size(self, steps: int) -> int:
         return max(1, min(_BATCH, int(_WORK_IN_A_BATCH / (steps * self._per_step))))
 
@@ -204,9 +208,7 @@ class Bench:
         (reply,) = self._batch([Call(repair.REPORT, ())])
         with suppress(ValidationError):
             report = convert(getattr(reply, "value", None), _Report)
-        # Calls of stand-ins are counted as they come, so the steps between them are ordinary ones.
-        rate = _PER_ARRAY_STEP if self.has_stand_ins else self._per_step
-        self.work += rate * max(0, report[0])
+        self.work += self.work_of(max(0, report[0]))
         return report
 
 

@@ -15,6 +15,8 @@ from mlgrade.grading.search.queue import Queue, Tried, Waiting
 from mlgrade.loader.edits.code import BEYOND_A_SLIP, WHOLE_LINE, Edit, Rank
 
 _MOST_EDITS, _MOST_ON_A_LINE = 4, 2
+_FEWEST_TRIES = 5
+"""Several edits are not looked for in code so slow that the work would not buy so many tries."""
 _MOST_GUESSES = 2
 """Edits that no error called for. With more, they would write another answer, and mend nothing."""
 
@@ -56,7 +58,7 @@ class Search:
                 start, [e for e in edits if e.kind not in BEYOND_A_SLIP], witness
             )
             self.work_for_one = self.bench.work
-            if self.effort.for_more_edits:
+            if self.effort.for_more_edits > _FEWEST_TRIES * self.bench.work_of(witness.steps):
                 self._more_edits(
                     start, [e for e in edits if e.kind in BEYOND_A_SLIP], witness, tried
                 )
