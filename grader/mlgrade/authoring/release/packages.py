@@ -4,6 +4,7 @@ import ast
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from importlib import metadata
 from pathlib import PurePosixPath
 
@@ -77,8 +78,13 @@ def requirements(files: Mapping[str, bytes], libraries: Iterable[str] = ()) -> l
     return sorted(declared.get(name, name) for name in names - {"mlgrade"})
 
 
-def imports_of(path: str, content: bytes) -> Iterator[str]:
+@lru_cache(maxsize=2000)
+def imports_of(path: str, content: bytes) -> tuple[str, ...]:
     """Every dotted name that may be a module which the file imports when it runs."""
+    return tuple(_imports(path, content))
+
+
+def _imports(path: str, content: bytes) -> Iterator[str]:
     if not path.endswith(".py"):
         return
     try:
