@@ -54,9 +54,10 @@ class Lender:
         self.suite = suite
         self._sandbox = sandbox
         self._session: Session | None = None
-        self._replies: dict[tuple[str, bytes], Reply] = {}
-        self._room = _BYTES_REMEMBERED
-        self._memories = {name: Memory(_BYTES_REMEMBERED // 4) for name in suite.exercises}
+        self._replies = Memory[tuple[str, bytes], Reply](_BYTES_REMEMBERED)
+        self._memories = {
+            name: Memory[bytes, bytes](_BYTES_REMEMBERED // 4) for name in suite.exercises
+        }
 
     def reply_to(self, call: Call, budget: Budget) -> Reply:
         """What the reference does. Right callers ask the same, so its replies are remembered."""
@@ -65,9 +66,8 @@ class Lender:
             return reply
         (reply,) = self._reference().run([call], budget)
         if isinstance(reply, Returned) and not any(map(callable, call.arguments)):
-            self._room -= len(key[1]) + len(wire.encode(reply.value)) + _BYTES_FOR_AN_ENTRY
-            if self._room > 0:
-                self._replies[key] = reply
+            size = len(key[1]) + len(wire.encode(reply.value)) + _BYTES_FOR_AN_ENTRY
+            self._replies.keep(key, reply, size)
         return reply
 
     def _reference(self) -> Session:

@@ -153,10 +153,17 @@ class Reviewer:
 
         verify = partial(self._passes_afresh, name, run)
         bench = Bench(
-            self.suite, name, failed, run_batch, self._tool, verify, solution, bool(stand_ins)
+            self.suite,
+            name,
+            failed,
+            run_batch,
+            self._tool,
+            verify,
+            solution,
+            has_stand_ins=bool(stand_ins),
+            # A new process is slow to start, but only loading a file shows what is forbidden.
+            is_trusted=self.is_own_work and not self.suite.rules.forbidden,
         )
-        # A new process is slow to start there, but only loading a file shows what is forbidden.
-        bench.is_trusted = self.is_own_work and not self.suite.rules.forbidden
         counted = {key: partial(bench.counted, each) for key, each in stand_ins.items()}
         search = Search(bench, effort)
         try:

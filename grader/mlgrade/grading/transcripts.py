@@ -20,22 +20,23 @@ class Transcript:
 
     def __init__(self, run: Callable[[Sequence[Call]], list[Reply]], call: Call, reply: Reply):
         self._run = run
-        self._calls, self._replies = [call], [reply]
+        self._calls, self._first = [call], reply
         self._unjudged: list[Reply | Stopped] = []
         self._said: list[bytes] = []
 
     def follows_a_passing_way(self) -> bool:
         """Make the calls that the check would, for as long as the replies are familiar."""
-        while type(reply := self._replies[-1]) is Familiar:
+        reply = self._first
+        while type(reply) is Familiar:
             if reply.then is None:
                 return True
-            try:
-                self._replies += self._run([reply.then])
-            except Stopped as stopped:
-                self._unjudged = [*self._replies[1:], stopped]
-                return False
             self._calls.append(reply.then)
-        self._unjudged = list(self._replies[1:])
+            try:
+                (reply,) = self._run([reply.then])
+            except Stopped as stopped:
+                self._unjudged.append(stopped)
+                return False
+            self._unjudged.append(reply)
         self._note(reply)
         return False
 

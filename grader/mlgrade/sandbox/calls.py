@@ -5,7 +5,7 @@ All that comes back was made in the student's process, so none of it is to be tr
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -13,28 +13,31 @@ from mlgrade.loader.loaded import NO_RULES, Loaded, Raised, Rules
 from mlgrade.submission import Source
 
 StandIns = Mapping[str, Callable[..., object]]
+Key = TypeVar("Key")
+Kept = TypeVar("Kept")
 
 
 class Remembering(Struct):
     """A stand-in whose result follows from plain arguments alone, so a request is answered once."""
 
     call: Callable[..., object]
-    memory: "Memory"
+    memory: "Memory[bytes, bytes]"
+    """Answers by request, both as they cross the pipe."""
 
     def __call__(self, /, *arguments: object, **keywords: object) -> object:
         return self.call(*arguments, **keywords)
 
 
-class Memory(dict[bytes, bytes]):
-    """Answers by request, both as they cross the pipe. It keeps the first that come."""
+class Memory(dict[Key, Kept]):
+    """It keeps the first entries that come, until they have used up its bytes of room."""
 
     def __init__(self, room: int) -> None:
         self._room = room
 
-    def keep(self, request: bytes, answer: bytes) -> None:
-        self._room -= len(request) + len(answer) + 200
+    def keep(self, key: Key, value: Kept, size: int) -> None:
+        self._room -= size
         if self._room > 0:
-            self[request] = answer
+            self[key] = value
 
 
 class Step(Struct, frozen=True):

@@ -15,6 +15,8 @@ from mlgrade.sandbox.callbacks import describe_error, rebuild_error
 from mlgrade.sandbox.calls import Remembering
 from mlgrade.sandbox.frames import Frame, Garbled
 
+_BYTES_FOR_AN_ENTRY = 200
+
 Target = str | int
 """A stand-in's name, or a handle's number."""
 
@@ -102,7 +104,9 @@ class Peer(ABC):
                 result = function(*values)
             answer = wire.encode([self.outgoing(result), *generators])
             if is_plain and type(function) is Remembering:
-                function.memory.keep(request, answer)
+                function.memory.keep(
+                    request, answer, len(request) + len(answer) + _BYTES_FOR_AN_ENTRY
+                )
             return frames.RESULT, answer
         except Exception as error:
             self.failed(error)
